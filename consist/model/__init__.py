@@ -1,0 +1,1 @@
+"""Immutable problems, classes, hypotheses, evidence and results."""

@@ -1,0 +1,182 @@
+"""The two kinds of column: exact numbers, and named values."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+from typing import TypeAlias
+
+import numpy as np
+
+from consist.model import limits
+from consist.model.errors import InputError, quoted
+
+ROUNDING = 2.0**-50  # `Numeric.values` is this close to the truth, relatively
+MISSING = "?"
+_TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---")
+
+
+def spelled(value: Fraction) -> str:
+    """The exact decimal, or a ratio where there is none."""
+    places = value.denominator.bit_length()
+    if 10**places % value.denominator:
+        return str(value)
+    digits = str(abs(value.numerator) * 10**places // value.denominator).rjust(places + 1, "0")
+    return ("-" * (value < 0) + f"{digits[:-places]}.{digits[-places:]}").rstrip("0").rstrip(".")
+
+
+def value_key(text: str) -> str:
+    """What two spellings of one nominal value share. Single letters keep their case, as codes often rely on it."""
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    return text.casefold() if len(text) > 1 else text
+
+
+@dataclass(frozen=True, eq=False)
+class Numeric:
+    """Exact numbers.
+
+    `values` alone holds them where a machine type can. Otherwise it is their rounding, and the truth is
+    `digits * 10**powers`, or `digits` as Fractions where there are no powers.
+    """
+
+    name: str
+    values: np.ndarray
+    digits: np.ndarray | None = None
+    powers: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, name: str, numbers: Iterable[int | float | Fraction | Decimal]) -> "Numeric":
+        try:
+            exact = [n if type(n) is int else _fraction(n) for n in numbers]
+        except (ValueError, OverflowError) as error:
+            raise InputError(f"column {quoted(name)}: {error}") from None
+        if all(n.denominator == 1 and abs(n) < 2**53 for n in exact):
+            return cls(name, np.array([int(n) for n in exact], np.int64))
+        if any(n and not Fraction(1, 10**limits.EXPONENT) <= abs(n) <= 10**limits.EXPONENT for n in exact):
+            raise InputError(f"column {quoted(name)} has a number outside 1e-{limits.EXPONENT} to 1e{limits.EXPONENT}")
+        return cls(name, np.array([float(n) for n in exact]), np.array([Fraction(n) for n in exact], object))
+
+    @classmethod
+    def decimal(cls, name: str, digits: np.ndarray, powers: np.ndarray) -> "Numeric":
+        if not powers.any() and np.abs(digits).max(initial=0) < 2**53:
+            return cls(name, digits)
+        scale = 10.0 ** np.arange(limits.EXPONENT + 1)
+        values = digits * scale[np.maximum(powers, 0)] / scale[np.maximum(-powers, 0)]
+        return cls(name, values, digits, powers)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def integral(self) -> bool:
+        """Whether `values` holds whole numbers exactly."""
+        return self.digits is None and (self.values.dtype.kind != "f" or bool((self.values % 1 == 0).all()))
+
+    def take(self, rows: np.ndarray) -> "Numeric":
+        digits, powers = (None if part is None else part[rows] for part in (self.digits, self.powers))
+        return Numeric(self.name, self.values[rows], digits, powers)
+
+    def integers(self, rows: np.ndarray) -> tuple[list[int], int]:
+        """These rows' numerators over one denominator."""
+        if self.digits is not None and self.powers is not None:
+            powers = self.powers[rows].tolist()
+            least = min([0, *powers])
+            return [d * 10 ** (p - least) for d, p in zip(self.digits[rows].tolist(), powers)], 10**-least
+        numbers = (self.values if self.digits is None else self.digits)[rows].tolist()
+        if self.digits is None and self.values.dtype.kind != "f":
+            return numbers, 1
+        ratios = [number.as_integer_ratio() for number in numbers]
+        common = lcm(*{below for _, below in ratios})
+        return [above * (common // below) for above, below in ratios], common
+
+    def exact(self, rows: np.ndarray) -> list[Fraction]:
+        numerators, denominator = self.integers(rows)
+        return [Fraction(n, denominator) for n in numerators]
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        numerators, denominator = self.integers(rows)
+        return [str(n) if denominator == 1 else spelled(Fraction(n, denominator)) for n in numerators]
+
+    def exceeds(self, bound: Fraction) -> np.ndarray:
+        if self.digits is None and self.values.dtype.kind != "f":
+            return self.values > bound.numerator // bound.denominator
+        near = float(max(min(bound, Fraction(np.finfo(float).max)), Fraction(np.finfo(float).min)))
+        above = self.values > near
+        doubtful = np.flatnonzero(np.abs(self.values / 2 - near / 2) <= 2 * ROUNDING * abs(near) + 1e-320)
+        numerators, denominator = self.integers(doubtful)
+        scaled = bound * denominator
+        above[doubtful] = [n * scaled.denominator > scaled.numerator for n in numerators]
+        return above
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Numbers that are ordered exactly as the column's are."""
+        if self.digits is None:
+            return self.values
+        order = np.argsort(self.values, kind="stable")
+        ordered = self.values[order]
+        rises = np.diff(ordered) > 4 * ROUNDING * np.abs(ordered[1:])
+        alike = self.digits[order][1:] == self.digits[order][:-1]
+        if (rises | alike).all():
+            ranks = np.empty(len(order), np.int64)
+            ranks[order] = np.concatenate([[0], rises.cumsum()])[: len(order)]
+            return ranks
+        numerators = self.integers(np.arange(len(self)))[0]
+        rank = {n: i for i, n in enumerate(sorted(set(numerators)))}
+        return np.array([rank[n] for n in numerators], np.int64)
+
+
+def _fraction(number: int | float | Fraction | Decimal) -> Fraction:
+    if isinstance(number, Decimal) and number and abs(number.adjusted()) > limits.EXPONENT:
+        raise ValueError(f"{quoted(number)} is outside 1e-{limits.EXPONENT} to 1e{limits.EXPONENT}")
+    return Fraction(int(number)) if isinstance(number, np.integer | np.bool_) else Fraction(*number.as_integer_ratio())
+
+
+@dataclass(frozen=True, eq=False)
+class Nominal:
+    """Row i has the value `values[codes[i]]`."""
+
+    name: str
+    values: tuple[str, ...]
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, name: str, cells: Sequence[str], declared: Sequence[str] = ()) -> "Nominal":
+        """Spellings that differ only in case, spacing or Unicode form are one value, named by its first spelling."""
+        first: dict[str, tuple[int, str]] = {}
+        code = {
+            cell: first.setdefault(value_key(cell), (len(first), " ".join(cell.split())))[0]
+            for cell in dict.fromkeys([*declared, *cells])
+        }
+        codes = np.fromiter(map(code.__getitem__, cells), np.int32, len(cells))
+        return cls(name, tuple(value for _, value in first.values()), codes)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def _code(self) -> dict[str, int]:
+        return {value_key(value): i for i, value in enumerate(self.values)}
+
+    def code(self, value: str) -> int:
+        """The value's code, or -1 if the column does not have it."""
+        return self._code.get(value_key(value), -1)
+
+    def take(self, rows: np.ndarray) -> "Nominal":
+        return replace(self, codes=self.codes[rows])
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        return [self.values[code] for code in self.codes[rows].tolist()]
+
+
+Column: TypeAlias = Numeric | Nominal
+
+
+def as_nominal(column: Column) -> Nominal:
+    if isinstance(column, Nominal):
+        return column
+    _, first, codes = np.unique(column.ranks, return_index=True, return_inverse=True)
+    return Nominal(column.name, tuple(column.texts(first)), codes.astype(np.int32))

@@ -1,0 +1,39 @@
+"""The errors that the project raises on purpose."""
+
+from collections.abc import Iterable
+
+
+class ConsistError(Exception):
+    """The base of every error whose message is meant for the user."""
+
+
+class InputError(ConsistError, ValueError):
+    """Bad input or usage. The message names the place and the cause."""
+
+
+class InvalidCertificate(ConsistError):
+    """A certificate does not hold for the input that it was checked against."""
+
+
+class LimitReached(ConsistError):
+    """A limit on time, memory or size ended the work before it had an answer."""
+
+
+def quoted(value: object, width: int = 40) -> str:
+    """A user's value, short and inert enough for a one-line message."""
+    text = str(value)
+    return repr(text if len(text) <= width else text[:width] + "...")
+
+
+def listed(values: Iterable[object], most: int = 8) -> str:
+    items = list(values)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(quoted, items[:most])) + more
+
+
+def unknown_name(what: str, name: object, valid: Iterable[str]) -> InputError:
+    return InputError(f"unknown {what} {quoted(name)}: choose from {', '.join(valid)}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,125 @@
+"""Hypergraphs and CNF formulas, with the witnesses that solve them."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from consist.model import limits
+from consist.model.errors import InputError, counted, quoted
+from consist.model.ragged import Ragged
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
+class Hypergraph:
+    """Sets of named points, from lists of sets, an array with one set a row, or a networkx graph."""
+
+    points: Sequence[Hashable]
+    sets: Ragged  # positions in `points`, sorted and without repeats
+
+    def __init__(self, sets: Iterable[Iterable[Hashable]], points: Iterable[Hashable] | None = None) -> None:
+        if hasattr(sets, "edges") and hasattr(sets, "nodes"):
+            sets, points = sets.edges(), sets.nodes() if points is None else points
+        try:
+            lists = sets.tolist() if isinstance(sets, np.ndarray) else [list(members) for members in sets]
+            names = dict.fromkeys((point for members in lists for point in members) if points is None else points)
+        except TypeError as error:
+            raise InputError(f"a hypergraph is a list of sets of hashable points ({error})") from None
+        self.points = tuple(map(_plain, names))
+        if points is None and all(type(point) is int for point in self.points):
+            self.points = tuple(sorted(self.points))
+        position = {point: i for i, point in enumerate(self.points)}
+        try:
+            self.sets = Ragged.of([position[point] for point in members] for members in lists).as_sets()
+        except KeyError as error:
+            raise InputError(f"a set holds {quoted(error.args[0])}, which is not among the points") from None
+
+    @classmethod
+    def indexed(cls, sets: Ragged, points: int | Sequence[Hashable]) -> "Hypergraph":
+        """From 0-based positions. A count of points names them from 1."""
+        graph = cls.__new__(cls)
+        graph.points = range(1, points + 1) if isinstance(points, int) else points
+        graph.sets = sets.as_sets()
+        return graph
+
+    def __len__(self) -> int:
+        return len(self.sets)
+
+    def __iter__(self) -> Iterator[list[Hashable]]:
+        return ([self.points[i] for i in members] for members in self.sets)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hypergraph) and tuple(self.points) == tuple(other.points) and self.sets == other.sets
+
+    def __repr__(self) -> str:
+        return f"Hypergraph({list(self)}, points={list(self.points)})" if len(self) < 50 else f"<{self.summary()}>"
+
+    def summary(self) -> str:
+        return f"{counted(len(self), 'set')} on {counted(len(self.points), 'point')}"
+
+    def take(self, sets: np.ndarray) -> "Hypergraph":
+        return Hypergraph.indexed(self.sets.take(sets), self.points)
+
+
+class Formula:
+    """A CNF formula over variables 1 to `variables`, with DIMACS literals."""
+
+    def __init__(self, clauses: Iterable[Sequence[int]] | Ragged, variables: int | None = None) -> None:
+        self.clauses = clauses if isinstance(clauses, Ragged) else Ragged.of(clauses)
+        largest = int(np.abs(self.clauses.items).max(initial=0))
+        self.variables = largest if variables is None else variables
+        limits.at_most(self.variables, limits.POINTS, "variables")
+        if largest > self.variables or not self.clauses.items.all():
+            raise InputError(f"a literal must name a variable from 1 to {self.variables}")
+
+    def __len__(self) -> int:
+        return len(self.clauses)
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return iter(self.clauses)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Formula) and (self.variables, self.clauses) == (other.variables, other.clauses)
+
+    def __repr__(self) -> str:
+        return f"Formula({list(self)}, variables={self.variables})" if len(self) < 50 else f"<{self.summary()}>"
+
+    def summary(self) -> str:
+        return f"{counted(len(self), 'clause')} on {counted(self.variables, 'variable')}"
+
+    def take(self, clauses: np.ndarray) -> "Formula":
+        return Formula(self.clauses.take(clauses), self.variables)
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """A colour, counted from 0, for each point."""
+
+    points: Sequence[Hashable]
+    colours: Sequence[int]
+
+    @property
+    def size(self) -> int:
+        return max(self.colours, default=0) + 1
+
+    def as_dict(self) -> dict[Hashable, int]:
+        return dict(zip(self.points, self.colours))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`values[i]` is the value of variable i + 1."""
+
+    values: Sequence[bool]
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    @property
+    def literals(self) -> list[int]:
+        return [i if value else -i for i, value in enumerate(self.values, 1)]

@@ -1,0 +1,99 @@
+"""What a solve returns, and what an engine is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NoReturn, Protocol, TypeAlias
+
+import numpy as np
+
+from consist.model.classes import HypothesisClass, RuleClass
+from consist.model.clock import Steps
+from consist.model.evidence import Evidence
+from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
+from consist.model.net import Net
+from consist.model.rules import Rule, RuleList
+from consist.model.sample import Sample
+
+Problem: TypeAlias = Sample | Hypergraph | Formula
+Predictor: TypeAlias = Net | Rule | RuleList
+Witness: TypeAlias = Predictor | Colouring | Assignment
+Outcome: TypeAlias = Witness | Evidence
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNKNOWN = "unknown"
+
+
+@dataclass
+class Job:
+    """The settings of one solve, and what its engine has to report beside the answer."""
+
+    seed: int = 0
+    jobs: int = 1
+    ilp_verdict: str | None = None
+    ilp_overruled: bool = False
+    checking: float = 0.0  # seconds of the search that went into checking another solver's claim
+
+
+class Engine(Protocol):
+    """Built from a problem, a class and a job. What it learns at one k it may reuse at another."""
+
+    def decide(self, k: int) -> Steps[Outcome]: ...
+
+
+def size_of(witness: Witness, sought: HypothesisClass) -> int:
+    """The least k at which the class holds this witness."""
+    if isinstance(witness, Rule | RuleList) and isinstance(sought, RuleClass) and sought.family != "terms":
+        return max([1, *map(len, witness.terms)])
+    return max(1, len(witness.terms) if isinstance(witness, RuleList) else witness.size)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """An answer. With `min`, a yes also has `evidence`: that nothing smaller works."""
+
+    answer: Answer
+    sought: HypothesisClass
+    k: int | None = None
+    max_errors: int | str = 0
+    errors: int | None = 0
+    witness: Any = None
+    evidence: Evidence | None = None
+    reason: str | None = None
+    bounds: tuple[int, int | None] | None = None
+    error_rows: tuple[int, ...] = ()
+    engine: str = ""
+    ilp_verdict: str | None = None
+    ilp_overruled: bool = False
+    seconds: dict[str, float] = field(default_factory=dict)
+    reading: dict[str, Any] = field(default_factory=dict)  # how the input file was read
+    shrink: Callable[[], tuple[np.ndarray, bool]] | None = field(default=None, repr=False)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a result may be unknown, so it is neither true nor false: compare result.answer with 'yes'")
+
+    @cached_property
+    def _culprits(self) -> tuple[list[int] | None, bool]:
+        if self.answer != Answer.NO or self.evidence is None:
+            return None, False
+        parts, irreducible = self.shrink() if self.shrink else (self.evidence.parts, False)
+        return (np.sort(parts) + 1).tolist(), irreducible
+
+    @property
+    def conflict_rows(self) -> list[int] | None:
+        """For a no on a table: 1-based rows that are impossible on their own. They are shrunk on first use."""
+        return None if self.sought.family in ("colouring", "cnf") else self._culprits[0]
+
+    @property
+    def conflict_sets(self) -> list[int] | None:
+        """The same for the sets of a hypergraph, or the clauses of a formula."""
+        return self._culprits[0] if self.sought.family in ("colouring", "cnf") else None
+
+    @property
+    def irreducible(self) -> bool:
+        """Whether leaving out any one of the conflict rows or sets is known to make the rest possible."""
+        return self._culprits[1]
