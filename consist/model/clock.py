@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 from consist.model.errors import InputError, LimitReached
 
@@ -72,13 +72,11 @@ def advance(steps: Steps[T], effort: float) -> tuple[T | None, float]:
             spent += next(steps)
     except StopIteration as stop:
         return stop.value, spent
+    except BaseException:
+        steps.close()
+        raise
     return None, spent
 
 
 def finish(steps: Steps[T]) -> T:
-    try:
-        while True:
-            tick()
-            next(steps)
-    except StopIteration as stop:
-        return stop.value
+    return cast(T, advance(steps, math.inf)[0])

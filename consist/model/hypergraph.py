@@ -72,7 +72,7 @@ class Formula:
         self.clauses = clauses if isinstance(clauses, Ragged) else Ragged.of(clauses)
         largest = int(np.abs(self.clauses.items).max(initial=0))
         self.variables = largest if variables is None else variables
-        limits.at_most(self.variables, limits.POINTS, "variables")
+        limits.at_most(self.variables, limits.CELLS, "variables")
         if largest > self.variables or not self.clauses.items.all():
             raise InputError(f"a literal must name a variable from 1 to {self.variables}")
 

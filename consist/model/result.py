@@ -45,6 +45,10 @@ class Engine(Protocol):
     def decide(self, k: int) -> Steps[Outcome]: ...
 
 
+def suits(sought: HypothesisClass, problem: Problem) -> bool:
+    return isinstance(problem, {"colouring": Hypergraph, "cnf": Formula}.get(sought.family, Sample))
+
+
 def size_of(witness: Witness, sought: HypothesisClass) -> int:
     """The least k at which the class holds this witness."""
     if isinstance(witness, Rule | RuleList) and isinstance(sought, RuleClass) and sought.family != "terms":

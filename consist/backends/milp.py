@@ -1,0 +1,70 @@
+"""Mixed-integer models through PuLP, solved by a CBC process that ends when we do."""
+
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pulp
+
+from consist.model import clock
+from consist.model.errors import ConsistError
+
+
+def cbc_path() -> str:
+    try:
+        import cbcbox
+    except ImportError:
+        if path := shutil.which("cbc"):
+            return path
+        raise ConsistError("the ilp engine needs CBC: install cbcbox, or put cbc on the PATH") from None
+    return str(cbcbox.cbc_bin_path())
+
+
+class Milp:
+    """A feasibility model. Variable names are the project's own, never a user's text."""
+
+    def __init__(self) -> None:
+        self._problem = pulp.LpProblem("consist", pulp.LpMinimize)
+        self._problem += self._problem.add_variable("nothing", 0, 0) * 1
+
+    def real(self, name: str, low: float, high: float) -> Any:
+        return self._problem.add_variable(name, low, high)
+
+    def binary(self, name: str) -> Any:
+        return self._problem.add_variable(name, 0, 1, cat="Integer")
+
+    def at_least(self, terms: Iterable[tuple[Any, float]], bound: float) -> None:
+        self._problem += pulp.lpSum(variable * factor for variable, factor in terms if factor) >= bound
+
+    def write(self, path: Path, form: str) -> None:
+        (self._problem.writeLP if form == "lp" else self._problem.writeMPS)(str(path))
+
+    def solve(self, seed: int, options: Sequence[str] = ()) -> clock.Steps[tuple[str, dict[str, float]]]:
+        """CBC's verdict (feasible, infeasible or failed) and the values by name.
+
+        PuLP's own runner cannot be interrupted, and leaves CBC and its files behind, so the process is ours.
+        """
+        with tempfile.TemporaryDirectory(prefix="consist-") as folder:
+            self.write(Path(folder, "model.mps"), "mps")
+            limit = ["-sec", str(max(1, int(clock.remaining()) + 2))] if clock.remaining() < 1e9 else []
+            settings = [*limit, "-randomCbcSeed", str(seed % 2**30 + 1), *options]
+            command = [cbc_path(), "model.mps", *settings, "-solve", "-solution", "model.sol"]
+            quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+            process = subprocess.Popen(command, cwd=folder, **quiet)
+            try:
+                while process.poll() is None:
+                    try:
+                        process.wait(0.02)
+                    except subprocess.TimeoutExpired:
+                        yield 20_000
+            finally:
+                process.kill()
+                process.wait()
+            solution = Path(folder, "model.sol")
+            status, *lines = (solution.read_text().splitlines() if solution.exists() else None) or [""]
+        if not status.startswith("Optimal"):
+            return "infeasible" if "nfeasible" in status else "failed", {}
+        return "feasible", {fields[-3]: float(fields[-2]) for fields in map(str.split, lines) if len(fields) >= 4}

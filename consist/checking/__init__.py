@@ -1,0 +1,1 @@
+"""Certificate checkers and brute force. Nothing here shares search code with the solvers."""

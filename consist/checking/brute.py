@@ -1,0 +1,173 @@
+"""Brute force: the oracle that every engine is tested against, and the `brute` engine."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import combinations, product
+from typing import TypeVar
+
+import numpy as np
+
+from consist.checking.planes import separating_plane
+from consist.model.classes import HypothesisClass, RuleClass
+from consist.model.clock import Steps, tick
+from consist.model.columns import Nominal
+from consist.model.errors import LimitReached
+from consist.model.evidence import Exhausted
+from consist.model.features import Features
+from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
+from consist.model.net import Net, Unit
+from consist.model.result import Job, Outcome, Problem, Witness
+from consist.model.rules import Condition, Rule, RuleList, Term
+from consist.model.sample import Sample
+
+T = TypeVar("T")
+MOST_ITEMS = 400
+
+
+def _small(count: int) -> None:
+    if count > MOST_ITEMS:
+        raise LimitReached(f"brute force takes at most {MOST_ITEMS} rows, points or variables")
+
+
+def _sequences(length: int, k: int, allowed: Callable[[list[int]], bool], start: list[int]) -> Iterator[list[int]]:
+    """Every sequence over range(k) all of whose beginnings are allowed."""
+    tick()
+    if len(start) == length:
+        yield start
+        return
+    for value in range(k):
+        if allowed(longer := [*start, value]):
+            yield from _sequences(length, k, allowed, longer)
+
+
+def colourings(graph: Hypergraph, k: int) -> Iterator[Colouring]:
+    _small(len(graph.points))
+    if not graph.sets.sizes.all():
+        return
+    ending: list[list[list[int]]] = [[] for _ in graph.points]
+    for members in graph.sets:
+        ending[members[-1]].append(members)
+
+    def allowed(colours: list[int]) -> bool:
+        return all(any(colours[p] != colours[-1] for p in members) for members in ending[len(colours) - 1])
+
+    for colours in _sequences(len(graph.points), k, allowed, []):
+        yield Colouring(graph.points, colours)
+
+
+def assignments(formula: Formula) -> Iterator[Assignment]:
+    _small(formula.variables)
+    if not formula.clauses.sizes.all():
+        return
+    ending: list[list[list[int]]] = [[] for _ in range(formula.variables)]
+    for clause in formula:
+        ending[max(map(abs, clause)) - 1].append(clause)
+
+    def allowed(values: list[int]) -> bool:
+        return all(any(values[abs(x) - 1] == (x > 0) for x in clause) for clause in ending[len(values) - 1])
+
+    for values in _sequences(formula.variables, 2, allowed, []):
+        yield Assignment([bool(value) for value in values])
+
+
+def _shared_out(items: Sequence[int], k: int, fit: Callable[[tuple[int, ...]], T | None]) -> list[T] | None:
+    """Fits for at most k groups that hold all the items."""
+    fitted = cache(fit)
+
+    def group(colours: list[int], colour: int) -> tuple[int, ...]:
+        return tuple(item for item, own in zip(items, colours) if own == colour)
+
+    def allowed(colours: list[int]) -> bool:
+        return colours[-1] <= max(colours[:-1], default=-1) + 1 and fitted(group(colours, colours[-1])) is not None
+
+    for colours in _sequences(len(items), min(k, len(items)), allowed, []):
+        return [part for colour in sorted(set(colours)) if (part := fitted(group(colours, colour))) is not None]
+    return None
+
+
+def _net(sample: Sample, k: int, dual: bool) -> Net | None:
+    features = Features(sample)
+    points, denominators = features.integers(np.arange(len(sample)))
+    kept = [point for point, label in zip(points, sample.labels) if label != dual]
+
+    def unit(group: tuple[int, ...]) -> Unit | None:
+        cut = [points[row] for row in group]
+        plane = separating_plane(*((cut, kept) if dual else (kept, cut)), len(denominators))
+        return None if plane is None else Unit(tuple(w * d for w, d in zip(plane, denominators)), -plane[-1])
+
+    units = _shared_out(np.flatnonzero(sample.labels == dual).tolist(), k, unit)
+    return None if units is None else Net(features.names, tuple(units), "or" if dual else "and", sample.names)
+
+
+def _tests(sample: Sample, sought: RuleClass) -> dict[Condition, set[int]]:
+    tests: list[Condition] = []
+    for column in sample.columns:
+        if isinstance(column, Nominal):
+            tests += [Condition(column.name, r, v) for r, v in product(sought.relations, column.values)]  # type: ignore[arg-type]
+        else:
+            bounds = sorted(set(column.exact(np.arange(len(sample)))))
+            tests += [Condition(column.name, r, v) for v in bounds for r in ("<=", ">")]
+    return {test: set(np.flatnonzero(test.holds(sample)).tolist()) for test in tests}
+
+
+def _rules(sample: Sample, sought: RuleClass, k: int) -> Rule | RuleList | None:
+    passing, everything = _tests(sample, sought), set(range(len(sample)))
+    wanted = set(np.flatnonzero(sample.labels != sought.dual).tolist())
+
+    def extension(term: Term) -> set[int]:
+        tick()
+        return everything.intersection(*(passing[test] for test in term))
+
+    def tightest(group: tuple[int, ...]) -> Term | None:
+        term = tuple(test for test, rows in passing.items() if rows.issuperset(group))
+        return term if extension(term) <= wanted else None
+
+    def narrow() -> Iterator[Term]:
+        return (term for width in range(min(k, len(passing)) + 1) for term in combinations(passing, width))
+
+    if sought.family == "list":
+        left, chosen, labels = everything, [], []
+        while left & wanted and left - wanted:
+            pure = (t for t in narrow() if (rows := extension(t) & left) and (rows <= wanted or not rows & wanted))
+            if (term := next(pure, None)) is None:
+                return None
+            chosen.append(term)
+            labels.append(bool(extension(term) & left & wanted))
+            left = left - extension(term)
+        return RuleList(tuple(chosen), tuple(labels), bool(left & wanted), sample.names)
+    if sought.family == "terms":
+        terms = _shared_out(sorted(wanted), k, tightest)
+    else:
+        terms = [term for term in narrow() if set() < extension(term) <= wanted]
+        terms = terms if set().union(*map(extension, terms)) == wanted else None
+    if terms is None:
+        return None
+    rule = Rule("dnf", tuple(terms), sample.names)
+    return rule.negated() if sought.dual else rule
+
+
+def find(problem: Problem, sought: HypothesisClass, k: int) -> Witness | None:
+    if isinstance(problem, Hypergraph):
+        return next(colourings(problem, k), None)
+    if isinstance(problem, Formula):
+        return next(assignments(problem), None)
+    _small(len(problem))
+    if isinstance(sought, RuleClass):
+        return _rules(problem, sought, k)
+    return _net(problem, k, sought.dual)
+
+
+def largest_useful_k(problem: Problem) -> int:
+    """If this k does not work, none does."""
+    return max(1, len(problem.points) if isinstance(problem, Hypergraph) else len(problem))
+
+
+class BruteEngine:
+    def __init__(self, problem: Problem, sought: HypothesisClass, job: Job) -> None:
+        self.problem, self.sought = problem, sought
+
+    def decide(self, k: int) -> Steps[Outcome]:
+        yield 1000
+        witness = find(self.problem, self.sought, k)
+        final = k >= largest_useful_k(self.problem)
+        return Exhausted(np.arange(len(self.problem)), None if final else k) if witness is None else witness

@@ -1,0 +1,212 @@
+"""Replays a proof by unit propagation, with two watched literals a clause."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from consist.kernels import Kernel
+from consist.model.clock import tick
+from consist.model.encoding import codes
+from consist.model.errors import InvalidCertificate
+from consist.model.evidence import Proof
+from consist.model.hypergraph import Formula
+from consist.model.ragged import Ragged
+
+_RUNNING, _REFUTED, _BAD_STEP, _UNFINISHED = range(4)
+_STEP, _ASSIGNED, _PROPAGATED, _DEPTH, _FAILED = range(5)
+
+
+class _Replay(NamedTuple):
+    offsets: np.ndarray  # the formula's clauses, then the proof's
+    literals: np.ndarray
+    deletion: np.ndarray
+    given: int
+    tree: np.ndarray  # literal codes, and -1 for a failure
+    value: np.ndarray  # by literal: 1 true, -1 false
+    trail: np.ndarray
+    marks: np.ndarray  # for each open assumption, the trail's length before it, and the literal
+    watch_start: np.ndarray
+    watch_end: np.ndarray
+    watches: np.ndarray  # pairs: a literal that may already satisfy the clause, and the clause
+    live: np.ndarray
+    digest: np.ndarray  # deletions find their clause by digest; a wrong match only weakens propagation
+    bucket: np.ndarray
+    chain: np.ndarray
+    at: np.ndarray
+
+
+def _assign(r: _Replay, literal: int) -> None:
+    r.value[literal], r.value[literal ^ 1] = 1, -1
+    r.trail[r.at[_ASSIGNED]] = literal
+    r.at[_ASSIGNED] += 1
+
+
+def _undo(r: _Replay, length: int) -> None:
+    for i in range(length, r.at[_ASSIGNED]):
+        r.value[r.trail[i]] = r.value[r.trail[i] ^ 1] = 0
+    r.at[_ASSIGNED] = r.at[_PROPAGATED] = length
+
+
+def _watch(r: _Replay, literal: int, blocker: int, clause: int) -> None:
+    end = r.watch_end[literal]
+    r.watches[end], r.watches[end + 1] = blocker, clause
+    r.watch_end[literal] = end + 2
+
+
+def _fails(r: _Replay) -> bool:
+    """Propagate, and say whether some clause became false."""
+    value, literals, watches = r.value, r.literals, r.watches
+    failed = False
+    while not failed and r.at[_PROPAGATED] < r.at[_ASSIGNED]:
+        false = r.trail[r.at[_PROPAGATED]] ^ 1
+        r.at[_PROPAGATED] += 1
+        kept = r.watch_start[false]
+        for i in range(kept, r.watch_end[false], 2):
+            blocker, clause = watches[i], watches[i + 1]
+            if not failed and value[blocker] <= 0:
+                if not r.live[clause]:
+                    continue
+                first, end = r.offsets[clause], r.offsets[clause + 1]
+                blocker = literals[first] ^ literals[first + 1] ^ false
+                if value[blocker] <= 0:
+                    j = first + 2
+                    while j < end and value[literals[j]] < 0:
+                        j += 1
+                    if j < end:
+                        literals[first], literals[first + 1], literals[j] = blocker, literals[j], false
+                        _watch(r, literals[first + 1], blocker, clause)
+                        continue
+                    if value[blocker] < 0:
+                        failed = True
+                    else:
+                        _assign(r, blocker)
+            watches[kept], watches[kept + 1] = blocker, clause
+            kept += 2
+        r.watch_end[false] = kept
+    return failed
+
+
+def _contradicts(r: _Replay, literal: int) -> bool:
+    if r.value[literal] != 0:
+        return r.value[literal] < 0
+    _assign(r, literal)
+    return _fails(r)
+
+
+def _implied(r: _Replay, clause: int) -> bool:
+    length = r.at[_ASSIGNED]
+    implied = False
+    for i in range(r.offsets[clause], r.offsets[clause + 1]):
+        if r.value[r.literals[i]] > 0:
+            implied = True
+        elif r.value[r.literals[i]] == 0:
+            _assign(r, r.literals[i] ^ 1)
+    implied = implied or _fails(r)
+    _undo(r, length)
+    return implied
+
+
+def _add(r: _Replay, clause: int) -> bool:
+    """Add a clause with nothing assumed, and say whether that refutes the formula."""
+    first = free = r.offsets[clause]
+    for i in range(first, r.offsets[clause + 1]):
+        literal = r.literals[i]
+        if r.value[literal] > 0:
+            return False
+        if r.value[literal] == 0:
+            r.literals[i], r.literals[free] = r.literals[free], literal
+            free += 1
+    if free - first < 2:
+        return free == first or _contradicts(r, r.literals[first])
+    _watch(r, r.literals[first], r.literals[first + 1], clause)
+    _watch(r, r.literals[first + 1], r.literals[first], clause)
+    r.live[clause] = True
+    slot = r.digest[clause] % len(r.bucket)
+    r.chain[clause], r.bucket[slot] = r.bucket[slot], clause
+    return False
+
+
+def _delete(r: _Replay, step: int) -> None:
+    clause = r.bucket[r.digest[step] % len(r.bucket)]
+    while clause >= 0 and not (r.live[clause] and r.digest[clause] == r.digest[step]):
+        clause = r.chain[clause]
+    if clause >= 0:
+        r.live[clause] = False
+
+
+def _tree_step(r: _Replay, literal: int) -> int:
+    depth = r.at[_DEPTH]
+    if literal >= 0:
+        if r.at[_FAILED]:
+            return _BAD_STEP
+        r.marks[2 * depth], r.marks[2 * depth + 1] = r.at[_ASSIGNED], literal
+        r.at[_DEPTH] += 1
+    else:
+        if not r.at[_FAILED]:
+            return _BAD_STEP
+        _undo(r, r.marks[2 * depth - 2])
+        literal = r.marks[2 * depth - 1] ^ 1
+        r.at[_DEPTH] -= 1
+    r.at[_FAILED] = _contradicts(r, literal)
+    return _REFUTED if r.at[_FAILED] and r.at[_DEPTH] == 0 else _RUNNING
+
+
+@Kernel
+def _replay(r: _Replay, steps: int) -> int:
+    clauses = len(r.deletion)
+    for _ in range(steps):
+        step = r.at[_STEP]
+        if step >= clauses + len(r.tree):
+            return _UNFINISHED
+        r.at[_STEP] += 1
+        if step >= clauses:
+            status = _tree_step(r, r.tree[step - clauses])
+            if status != _RUNNING:
+                return status
+        elif r.deletion[step]:
+            _delete(r, step)
+        elif step >= r.given and not _implied(r, step):
+            return _BAD_STEP
+        elif _add(r, step):
+            return _REFUTED
+    return _RUNNING
+
+
+def check_proof(formula: Formula, proof: Proof) -> None:
+    for stream in (proof.lemmas, proof.tree):
+        if len(stream) and not -formula.variables <= stream.min() <= stream.max() <= formula.variables:
+            raise InvalidCertificate("the proof uses a variable that the encoding does not have")
+    if proof.lemmas[-1:].any() or len(proof.deleted) != np.count_nonzero(proof.lemmas == 0):
+        raise InvalidCertificate("the proof is cut short")
+    clauses = Ragged.joined([formula.clauses, Ragged.terminated(proof.lemmas)])
+    clauses = clauses.with_items(codes(clauses.items)).as_sets()
+    size = 2 * formula.variables
+    room = 2 * np.bincount(clauses.items, minlength=size)
+    start = room.cumsum() - room
+    sums = np.concatenate([[0], np.random.default_rng(0).integers(2**62, size=size)[clauses.items].cumsum()])
+    replay = _Replay(
+        offsets=clauses.offsets,
+        literals=clauses.items.astype(np.int32),
+        deletion=np.concatenate([np.zeros(len(formula), bool), proof.deleted]),
+        given=len(formula),
+        tree=np.where(proof.tree == 0, -1, codes(proof.tree)).astype(np.int32),
+        value=np.zeros(size, np.int8),
+        trail=np.zeros(size, np.int32),
+        marks=np.zeros(2 * len(proof.tree), np.int32),
+        watch_start=start,
+        watch_end=start.copy(),
+        watches=np.empty(room.sum(), np.int32),
+        live=np.zeros(len(clauses), bool),
+        digest=np.diff(sums[clauses.offsets]) & (2**62 - 1),
+        bucket=np.full(len(clauses) + 1, -1, np.int32),
+        chain=np.zeros(len(clauses), np.int32),
+        at=np.zeros(5, np.int64),
+    )
+    work = 20 * len(clauses.items) + (len(proof.deleted) + len(proof.tree)) * len(formula)
+    while (status := _replay.sized(work)(replay, 5000)) == _RUNNING:
+        tick("checking the proof")
+    if status == _BAD_STEP:
+        step = replay.at[_STEP] - len(formula)
+        raise InvalidCertificate(f"step {step:,} of the proof does not follow by unit propagation")
+    if status == _UNFINISHED:
+        raise InvalidCertificate("the proof ends without a contradiction")

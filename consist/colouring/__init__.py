@@ -1,0 +1,1 @@
+"""Hypergraph k-colouring, and CNF formulas."""

@@ -1,0 +1,181 @@
+"""`solve()`, the one entry point, and the table of engines."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from consist.checking.witness import check_witness
+from consist.least.bounds import Bounds
+from consist.least.core import irreducible
+from consist.least.size import least_k
+from consist.model import clock, limits
+from consist.model.classes import AndNet, Assignments, Colours, Count, HypothesisClass, checked_count, named_class
+from consist.model.errors import InputError, InvalidCertificate, LimitReached, unknown_name
+from consist.model.evidence import Evidence
+from consist.model.hypergraph import Formula, Hypergraph
+from consist.model.result import Answer, Engine, Job, Outcome, Problem, Result, suits
+from consist.model.sample import Sample
+
+_BRUTE = {"brute": "consist.checking.brute:BruteEngine"}
+_NETS = {"conflict": "consist.nets.conflict:ConflictEngine", "ilp": "consist.nets.ilp:IlpEngine", **_BRUTE}
+
+# By family; the first of each is `auto`. Engines are imported on first use.
+ENGINES: dict[str, dict[str, str]] = {
+    "net": _NETS,
+    "three-node": _NETS,
+    "colouring": {
+        "portfolio": "consist.colouring.engines:PortfolioEngine",
+        "sat": "consist.colouring.engines:SatEngine",
+        **_BRUTE,
+    },
+    "cnf": {
+        "portfolio": "consist.colouring.engines:FormulaPortfolioEngine",
+        "sat": "consist.colouring.engines:FormulaSatEngine",
+        **_BRUTE,
+    },
+}
+
+
+def class_for(
+    problem: Problem, name: str | None = None, k: Count | str | None = None, negations: bool = False
+) -> HypothesisClass:
+    """The named class, or the one that this kind of input implies."""
+    default = Colours if isinstance(problem, Hypergraph) else Assignments if isinstance(problem, Formula) else AndNet
+    return named_class(name or default.name, k, negations)
+
+
+def engine_name(sought: HypothesisClass, name: str) -> str:
+    engines = ENGINES[sought.family]
+    if name.lower() not in ("auto", *engines):
+        raise unknown_name(f"{sought.name} engine", name, ["auto", *engines])
+    return next(iter(engines)) if name.lower() == "auto" else name.lower()
+
+
+def engine_for(problem: Problem, sought: HypothesisClass, name: str, job: Job) -> Engine:
+    build = resolve_name(ENGINES[sought.family][engine_name(sought, name)])
+    if sought.family == "three-node":
+        from consist.nets.three_node import EitherGate
+
+        return EitherGate(lambda gate: build(problem, gate, job))
+    return build(problem, sought, job)
+
+
+def solve(
+    problem: Problem | str | PathLike[str],
+    sought: HypothesisClass | str | None = None,
+    *,
+    k: Count | None = None,
+    max_errors: Count = 0,
+    engine: str = "auto",
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Callable[[str], None] | None = None,
+    **reading: Any,
+) -> Result:
+    """Decide whether anything in a class fits a problem, or the file that holds one.
+
+    `sought` is a class or its name: by default an AND-net for a table, and a colouring for a hypergraph. `reading`
+    takes the options of `read` for a file. `time_limit` is in seconds and `memory_limit` in bytes.
+    """
+    start = time.perf_counter()
+    with clock.limited(time_limit, memory_limit, progress):
+        how: dict[str, Any] = {}
+        if not isinstance(problem, Problem):
+            from consist.formats.reader import load
+
+            try:
+                loaded = load(problem, **reading)
+            except LimitReached as limit:
+                return Result(Answer.UNKNOWN, AndNet(), None, errors=None, reason=f"{limit} while reading")
+            problem, how = loaded.problem, loaded.reading
+        elif reading:
+            raise InputError(f"{', '.join(reading)}: options for reading apply only to a file")
+        if not isinstance(sought, HypothesisClass):
+            sought = class_for(problem, sought, k)
+        elif k is not None:
+            sought = replace(sought, k=k)
+        read = time.perf_counter() - start
+        result = _solve(problem, sought, checked_count(max_errors, 0, "--max-errors", limits.POINTS), engine, seed, jobs)
+    result.seconds.update(read=read, total=time.perf_counter() - start)
+    result.reading.update(how)
+    return result
+
+
+def _solve(problem: Problem, sought: HypothesisClass, max_errors: Count, engine: str, seed: int, jobs: int) -> Result:
+    if not suits(sought, problem):
+        kind = {Sample: "table", Hypergraph: "hypergraph", Formula: "formula"}[type(problem)]
+        raise InputError(f"the class {sought.name} does not apply to a {kind}")
+    if max_errors and not isinstance(problem, Sample):
+        raise InputError("--max-errors applies to tables only")
+    if max_errors == sought.k == "min":
+        raise InputError("only one of -k and --max-errors can be min")
+    if seed < 0 or jobs < 1:
+        raise InputError("--seed must be 0 or more, and --jobs 1 or more")
+    name, job, start = engine_name(sought, engine), Job(seed, jobs), time.perf_counter()
+    bounds, reason = Bounds(1 if sought.k == "min" else 0), None
+    try:
+        _search(problem, sought, max_errors, name, job, bounds)
+    except LimitReached as limit:
+        reason = str(limit)
+    except MemoryError:
+        reason = "out of memory"
+    searched = time.perf_counter()
+    k = bounds.upper if sought.k == "min" else sought.k
+    wrong = np.zeros(0, np.int64)
+    if bounds.witness is not None and k is not None:
+        allowed = len(problem) if max_errors == "min" else max_errors
+        try:
+            wrong = check_witness(problem, sought, k, bounds.witness, allowed)
+        except InvalidCertificate as fault:
+            raise RuntimeError(f"the {name} engine returned a witness that fails its check: {fault}") from None
+    answer = Answer.UNKNOWN if reason else Answer.NO if bounds.witness is None else Answer.YES
+    checking = time.perf_counter() - searched + job.checking
+    return Result(
+        answer,
+        sought,
+        k,
+        max_errors,
+        errors=None if bounds.witness is None else len(wrong),
+        witness=bounds.witness,
+        evidence=bounds.evidence,
+        reason=reason,
+        bounds=(bounds.lower or 0, bounds.upper) if reason and "min" in (sought.k, max_errors) else None,
+        error_rows=tuple((wrong + 1).tolist()),
+        engine=name,
+        ilp_verdict=job.ilp_verdict,
+        ilp_overruled=job.ilp_overruled,
+        seconds={"read": 0.0, "search": searched - start - job.checking, "check": checking},
+        shrink=partial(_shrink, problem, sought, max_errors, bounds.evidence, clock.remaining()),
+    )
+
+
+def _search(problem: Problem, sought: HypothesisClass, max_errors: Count, name: str, job: Job, bounds: Bounds) -> None:
+    engine = engine_for(problem, sought, name, job)
+    if sought.k == "min":
+        least_k(engine, sought, bounds)
+        return
+    outcome = clock.finish(engine.decide(sought.k))
+    if isinstance(outcome, Evidence):
+        bounds.evidence = outcome
+    else:
+        bounds.witness = outcome
+
+
+def _shrink(
+    problem: Problem, sought: HypothesisClass, max_errors: Count, evidence: Evidence, seconds: float
+) -> tuple[np.ndarray, bool]:
+    def decide(parts: np.ndarray) -> clock.Steps[Outcome]:
+        part = problem.take(parts)
+        k = sought.k if isinstance(sought.k, int) else limits.K
+        return engine_for(part, sought, "auto", Job()).decide(k)
+
+    with clock.limited(max(0, seconds)):
+        return irreducible(decide, evidence.parts)

@@ -1,0 +1,80 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from consist import Colouring, Colours, Formula, Hypergraph, solve
+from consist.checking.rup import check_proof
+from consist.checking.witness import check_witness
+from consist.colouring import engines
+from consist.colouring.lookahead import Lookahead
+from consist.colouring.simplify import Piece
+from consist.colouring.walk import Walk
+from consist.model.clock import finish
+from consist.model.evidence import Proof
+from tests.oracle import agrees_with_brute_force, certified
+
+FANO = [[1, 2, 3], [1, 4, 5], [1, 6, 7], [2, 4, 6], [2, 5, 7], [3, 4, 7], [3, 5, 6]]
+graphs = st.sampled_from([0, 2, 2, 2, 3]).flatmap(
+    lambda least: st.lists(st.sets(st.integers(1, 8), min_size=least, max_size=3), max_size=24).map(Hypergraph)
+)
+formulas = st.lists(st.lists(st.integers(-6, 6).filter(bool), max_size=4), max_size=25).map(Formula)
+
+
+@settings(max_examples=300)
+@given(graphs, st.sampled_from([1, 2, 2, 3, "min"]), st.sampled_from(["auto", "sat"]), st.booleans())
+def test_colouring_agrees_with_brute_force(graph, k, engine, simplified):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engines, "_TINY", 0 if simplified else 1000)
+        agrees_with_brute_force(graph, Colours(k), engine)
+
+
+@given(formulas, st.sampled_from(["auto", "sat"]))
+def test_formulas_agree_with_brute_force(formula, engine):
+    agrees_with_brute_force(formula, None, engine)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(("size", "variables", "ratio"), [(2, 20, 1.2), (3, 12, 4.3), (3, 130, 4.3), (5, 36, 21)])
+def test_lookahead_agrees_with_cdcl_and_proves_it(size, variables, ratio, jobs):
+    answers = set()
+    for seed in range(14):
+        random = np.random.default_rng(seed)
+        shape = (int(variables * ratio), size)
+        formula = Formula((random.integers(1, variables + 1, shape) * random.choice([-1, 1], shape)).tolist())
+        found = finish(Lookahead(formula, jobs).run())
+        answers.add(answer := solve(formula, engine="sat").answer)
+        if answer == "no":
+            check_proof(formula, found)
+        else:
+            assert not isinstance(found, Proof)
+            assert all(any(found[abs(x) - 1] == (x > 0) for x in clause) for clause in formula)
+    assert answers == {"yes", "no"}
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("k", "sets"), [(2, 550), (3, 2000)])
+def test_each_local_search_finds_a_colouring(weighted, k, sets):
+    random = np.random.default_rng(0)
+    graph = Hypergraph([random.choice(300, 3, replace=False).tolist() for _ in range(sets)])
+    colours = finish(Walk(Piece.of(graph.sets, np.arange(sets)), k, 0, weighted).run())
+    check_witness(graph, Colours(k), k, Colouring(graph.points, colours.tolist()))
+
+
+def test_fano_plane_needs_every_line():
+    result = certified(Hypergraph(FANO))
+    assert (result.answer, result.conflict_sets, result.irreducible) == ("no", list(range(1, 8)), True)
+    assert all(certified(Hypergraph(lines)).answer == "yes" for lines in combinations(FANO, 6))
+
+
+def test_an_odd_cycle_is_the_evidence():
+    path = [[i, i + 1] for i in range(200)]
+    assert solve(Hypergraph([*path, [100, 104]])).conflict_sets == [101, 102, 103, 104, 201]
+
+
+def test_a_seed_repeats_its_colouring():
+    random = np.random.default_rng(3)
+    graph = Hypergraph([random.choice(2000, 3, replace=False).tolist() for _ in range(3800)])
+    assert solve(graph, seed=5).witness == solve(graph, seed=5).witness != solve(graph, seed=6).witness

@@ -1,0 +1,87 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from consist import AndNet, Halfspace, OrNet, Sample, ThreeNodeNet, solve
+from consist.nets.search import Search
+from tests.oracle import agrees_with_brute_force, certified, functions_that_fit
+
+CLASSES = [Halfspace(), AndNet(2), AndNet(3), OrNet(2), ThreeNodeNet(), AndNet("min"), OrNet("min")]
+SCALES = [1, 1, Fraction(1, 10**12), 10**18, Fraction(1, 3), 0.1]
+
+
+@st.composite
+def samples(draw):
+    """Small grids, so rows repeat and line up; columns at any scale; nudges that floats cannot see."""
+    width = draw(st.integers(0, 3))
+    scales = [draw(st.sampled_from(SCALES)) for _ in range(width)]
+    shift = draw(st.sampled_from([0, 0, 10**18]))
+    nudge = draw(st.sampled_from([0, 0, Fraction(1, 10**25)]))
+    cell = st.tuples(st.integers(-2, 2), st.integers(0, 1))
+    rows = draw(st.lists(st.tuples(st.lists(cell, min_size=width, max_size=width), st.booleans()), max_size=10))
+    points = [[(x + shift + nudge * n) * scale for (x, n), scale in zip(row, scales)] for row, _ in rows]
+    return Sample(np.array(points, object).reshape(len(rows), width), np.array([y for _, y in rows], bool))
+
+
+@settings(max_examples=400)
+@given(samples(), st.sampled_from(CLASSES))
+def test_conflict_engine_agrees_with_brute_force(sample, sought):
+    agrees_with_brute_force(sample, sought)
+
+
+@settings(max_examples=40)
+@given(samples(), st.sampled_from(CLASSES))
+def test_ilp_engine_agrees_with_brute_force(sample, sought):
+    agrees_with_brute_force(sample, sought, "ilp")
+
+
+def noisy(seed, rows, width):
+    random = np.random.default_rng(seed)
+    points = random.integers(-20, 21, (rows, width))
+    return Sample(points, (points**2).sum(axis=1) < 110 * width)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_float_search_and_exact_fallback_find_the_same_minimum(seed, monkeypatch):
+    sample = noisy(seed, 30 + 10 * seed, 2 + seed % 2)
+    fast = certified(sample, AndNet("min"))
+    monkeypatch.setattr(Search, "run", lambda *_: iter(()))
+    assert certified(sample, AndNet("min")).k == fast.k > 1
+
+
+@pytest.mark.parametrize(
+    ("sought", "counts"), [(Halfspace(), [4, 14, 104]), (AndNet(2), [4, 16, 246]), (ThreeNodeNet(), [4, 16, 254])]
+)
+def test_counts_of_boolean_functions(sought, counts):
+    assert [functions_that_fit(sought, n) for n in (1, 2, 3)] == counts
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("sought", "count"), [(Halfspace(), 1882), (AndNet(2), 32506), (ThreeNodeNet(), 41614)])
+def test_counts_of_boolean_functions_of_four_variables(sought, count):
+    assert functions_that_fit(sought, 4) == count
+
+
+def test_extreme_floats_are_exact():
+    sample = Sample(np.array([[1.7e308, 0], [-1.7e308, 5e-324], [-1.7e308, 0], [1.7e308, 5e-324]]), [1, 1, 0, 0])
+    assert [certified(sample, sought).answer for sought in (Halfspace(), AndNet(2))] == ["no", "yes"]
+
+
+def test_weights_are_small_where_the_margin_allows():
+    sample = Sample([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    assert {abs(w) for unit in solve(sample).witness.units for w in unit.weights} == {1}
+
+
+def test_many_rows_are_fitted_through_a_selection():
+    random = np.random.default_rng(1)
+    points = random.normal(size=(20_000, 4))
+    labels = (points @ random.normal(size=(4, 2)) > -1).all(axis=1)
+    assert (certified(Sample(points, labels)).witness.predict(points) == labels).all()
+
+
+def test_a_result_cannot_be_truth_tested():
+    with pytest.raises(TypeError, match="unknown"):
+        bool(solve(Sample([[0]], [1])))
