@@ -1,23 +1,28 @@
 """Does any hypothesis in this class fit these labelled examples? Exact answers, with certificates."""
 
-from consist.dispatch import solve
-from consist.model.classes import (
-    AndNet,
-    Colours,
-    Conjunction,
-    DecisionList,
-    Disjunction,
-    Halfspace,
-    KClauseCnf,
-    KCnf,
-    KDnf,
-    KTermDnf,
-    OrNet,
-    ThreeNodeNet,
-)
-from consist.model.errors import ConsistError, InputError, InvalidCertificate, LimitReached
-from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
-from consist.model.net import Net, Unit
-from consist.model.result import Answer, Result
-from consist.model.rules import Condition, Rule, RuleList
-from consist.model.sample import Sample
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from consist.api import *  # noqa: F403
+
+# Imported on first use, like the names in consist.api, so that each command loads only what it needs.
+_ELSEWHERE = {
+    "ConsistentClassifier": "consist.estimator",
+    "VersionSpace": "consist.version_space.space",
+    "Queries": "consist.version_space.queries",
+    "batch": "consist.runs.batch",
+    "bench": "consist.runs.bench",
+    "report": "consist.runs.report",
+    "plot": "consist.drawing.planes",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("_") and name != "__all__":
+        raise AttributeError(f"module 'consist' has no attribute {name!r}")
+    return getattr(import_module(_ELSEWHERE.get(name, "consist.api")), name)
+
+
+def __dir__() -> list[str]:
+    return [*import_module("consist.api").__all__, *_ELSEWHERE]

@@ -4,13 +4,15 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
 from consist.checking.witness import check_witness
+from consist.formats.options import Loaded, Reading, schema_of
+from consist.formats.reader import load
+from consist.formats.source import Where
 from consist.least.bounds import Bounds
 from consist.least.core import irreducible
 from consist.least.size import least_k
@@ -67,7 +69,7 @@ def engine_for(problem: Problem, sought: HypothesisClass, name: str, job: Job) -
 
 
 def solve(
-    problem: Problem | str | PathLike[str],
+    problem: Problem | Loaded | Where,
     sought: HypothesisClass | str | None = None,
     *,
     k: Count | None = None,
@@ -87,26 +89,27 @@ def solve(
     """
     start = time.perf_counter()
     with clock.limited(time_limit, memory_limit, progress):
-        how: dict[str, Any] = {}
-        if not isinstance(problem, Problem):
-            from consist.formats.reader import load
-
-            try:
-                loaded = load(problem, **reading)
-            except LimitReached as limit:
-                return Result(Answer.UNKNOWN, AndNet(), None, errors=None, reason=f"{limit} while reading")
-            problem, how = loaded.problem, loaded.reading
-        elif reading:
-            raise InputError(f"{', '.join(reading)}: options for reading apply only to a file")
+        try:
+            loaded = problem if isinstance(problem, Loaded) else load(problem, Reading(**reading))
+        except LimitReached as limit:
+            return unread(limit, start)
+        problem = loaded.problem
         if not isinstance(sought, HypothesisClass):
             sought = class_for(problem, sought, k)
         elif k is not None:
             sought = replace(sought, k=k)
         read = time.perf_counter() - start
-        result = _solve(problem, sought, checked_count(max_errors, 0, "--max-errors", limits.POINTS), engine, seed, jobs)
+        result = _solve(
+            problem, sought, checked_count(max_errors, 0, "--max-errors", limits.POINTS), engine, seed, jobs
+        )
     result.seconds.update(read=read, total=time.perf_counter() - start)
-    result.reading.update(how)
+    result.reading.update(loaded.reading or ({"table": schema_of(problem)} if isinstance(problem, Sample) else {}))
     return result
+
+
+def unread(limit: LimitReached, start: float) -> Result:
+    seconds = dict.fromkeys(("read", "total"), time.perf_counter() - start) | {"search": 0.0, "check": 0.0}
+    return Result(Answer.UNKNOWN, AndNet(), errors=None, reason=f"{limit} while reading", seconds=seconds)
 
 
 def _solve(problem: Problem, sought: HypothesisClass, max_errors: Count, engine: str, seed: int, jobs: int) -> Result:
@@ -148,7 +151,7 @@ def _solve(problem: Problem, sought: HypothesisClass, max_errors: Count, engine:
         evidence=bounds.evidence,
         reason=reason,
         bounds=(bounds.lower or 0, bounds.upper) if reason and "min" in (sought.k, max_errors) else None,
-        error_rows=tuple((wrong + 1).tolist()),
+        wrong=wrong.tolist(),
         engine=name,
         ilp_verdict=job.ilp_verdict,
         ilp_overruled=job.ilp_overruled,

@@ -131,5 +131,3 @@ def _compile(plain: Callable[P, T], args: tuple[Any, ...]) -> Callable[P, T]:
     while not wait([built], 0.1).done:
         tick("compiling (once for each installation)")
     return built.result()
-
-

@@ -11,6 +11,7 @@ import pulp
 
 from consist.model import clock
 from consist.model.errors import ConsistError
+from consist.model.hypergraph import Formula
 
 
 def cbc_path() -> str:
@@ -28,7 +29,8 @@ class Milp:
 
     def __init__(self) -> None:
         self._problem = pulp.LpProblem("consist", pulp.LpMinimize)
-        self._problem += self._problem.add_variable("nothing", 0, 0) * 1
+        self._nothing = self._problem.add_variable("nothing", 0, 0)  # file formats need a term in every row
+        self._problem += self._nothing * 1
 
     def real(self, name: str, low: float, high: float) -> Any:
         return self._problem.add_variable(name, low, high)
@@ -37,7 +39,8 @@ class Milp:
         return self._problem.add_variable(name, 0, 1, cat="Integer")
 
     def at_least(self, terms: Iterable[tuple[Any, float]], bound: float) -> None:
-        self._problem += pulp.lpSum(variable * factor for variable, factor in terms if factor) >= bound
+        products = [variable * factor for variable, factor in terms if factor]
+        self._problem += pulp.lpSum(products or [self._nothing * 1]) >= bound
 
     def write(self, path: Path, form: str) -> None:
         (self._problem.writeLP if form == "lp" else self._problem.writeMPS)(str(path))
@@ -68,3 +71,12 @@ class Milp:
         if not status.startswith("Optimal"):
             return "infeasible" if "nfeasible" in status else "failed", {}
         return "feasible", {fields[-3]: float(fields[-2]) for fields in map(str.split, lines) if len(fields) >= 4}
+
+
+def from_cnf(formula: Formula) -> Milp:
+    model = Milp()
+    variables = [model.binary(f"x_{i}") for i in range(1, formula.variables + 1)]
+    for clause in map(set, formula):
+        terms = [(variables[abs(literal) - 1], 1.0 if literal > 0 else -1.0) for literal in sorted(clause)]
+        model.at_least(terms, 1 - sum(literal < 0 for literal in clause))
+    return model

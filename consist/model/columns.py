@@ -62,9 +62,9 @@ class Numeric:
     @classmethod
     def decimal(cls, name: str, digits: np.ndarray, powers: np.ndarray) -> "Numeric":
         if not powers.any() and np.abs(digits).max(initial=0) < 2**53:
-            return cls(name, digits)
+            return cls(name, digits.astype(np.int64, copy=False))
         scale = 10.0 ** np.arange(limits.EXPONENT + 1)
-        values = digits * scale[np.maximum(powers, 0)] / scale[np.maximum(-powers, 0)]
+        values = digits.astype(float) * scale[np.maximum(powers, 0)] / scale[np.maximum(-powers, 0)]
         return cls(name, values, digits, powers)
 
     def __len__(self) -> int:
@@ -75,9 +75,9 @@ class Numeric:
         """Whether `values` holds whole numbers exactly."""
         return self.digits is None and (self.values.dtype.kind != "f" or bool((self.values % 1 == 0).all()))
 
-    def take(self, rows: np.ndarray) -> "Numeric":
+    def take(self, rows: np.ndarray, name: str | None = None) -> "Numeric":
         digits, powers = (None if part is None else part[rows] for part in (self.digits, self.powers))
-        return Numeric(self.name, self.values[rows], digits, powers)
+        return Numeric(name or self.name, self.values[rows], digits, powers)
 
     def integers(self, rows: np.ndarray) -> tuple[list[int], int]:
         """These rows' numerators over one denominator."""

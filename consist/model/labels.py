@@ -45,14 +45,15 @@ def is_value(value: str, wanted: str, values: Iterable[str]) -> bool:
     return self_explaining(present) or goal not in map(label_key, present)
 
 
-def positives(column: Nominal, positive: str | None) -> np.ndarray:
-    """Each row's label as a Boolean."""
+def positives(column: Nominal, positive: str | None, lines: np.ndarray | None = None) -> np.ndarray:
+    """Each row's label as a Boolean. `lines` says where the rows are in their file."""
     counts = np.bincount(column.codes, minlength=len(column.values))
     seen = [value for value, count in zip(column.values, counts) if count]
     for code, value in enumerate(column.values):
         if counts[code] and value_key(value) in ABSENT:
-            row = int(np.argmax(column.codes == code)) + 1
-            raise InputError(f"data row {row} has no label in column {quoted(column.name)}")
+            row = int(np.argmax(column.codes == code))
+            place = f"row {row + 1}" if lines is None else f"line {lines[row]}"
+            raise InputError(f"{place} has no label in column {quoted(column.name)}")
     if positive is None:
         if not self_explaining(seen):
             raise InputError(

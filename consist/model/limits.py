@@ -1,6 +1,8 @@
 """Sizes past which input is refused. docs/input.md lists them."""
 
-from consist.model.errors import InputError
+import re
+
+from consist.model.errors import InputError, quoted
 
 BYTES = 2**31  # of one file, after decompression
 POINTS = 50_000_000  # points, variables, sets or clauses
@@ -15,3 +17,13 @@ K = 100_000
 def at_most(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InputError(f"{count:,} {what} is past the limit of {limit:,}")
+
+
+def bytes_of(size: str | int | None) -> int | None:
+    """From a size such as 500M or 1.5 GB. Units are powers of 1024."""
+    if size is None or isinstance(size, int):
+        return size
+    match = re.fullmatch(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])i?)?b?\s*", size, re.I)
+    if not match or not float(match[1]):
+        raise InputError(f"--memory-limit takes a size such as 500M or 4G, not {quoted(size)}")
+    return int(float(match[1]) * 1024 ** " kmgt".index((match[2] or " ").lower()))

@@ -1,6 +1,6 @@
 """What a solve returns, and what an engine is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -69,7 +69,7 @@ class Result:
     evidence: Evidence | None = None
     reason: str | None = None
     bounds: tuple[int, int | None] | None = None
-    error_rows: tuple[int, ...] = ()
+    wrong: Sequence[int] = ()  # 0-based rows of the sample that the witness gets wrong
     engine: str = ""
     ilp_verdict: str | None = None
     ilp_overruled: bool = False
@@ -81,23 +81,38 @@ class Result:
         raise TypeError("a result may be unknown, so it is neither true nor false: compare result.answer with 'yes'")
 
     @cached_property
-    def _culprits(self) -> tuple[list[int] | None, bool]:
+    def culprits(self) -> tuple[np.ndarray, bool]:
+        """For a no: 0-based parts of the problem that are impossible alone, and whether none can be spared."""
         if self.answer != Answer.NO or self.evidence is None:
-            return None, False
+            return np.zeros(0, np.int64), False
         parts, irreducible = self.shrink() if self.shrink else (self.evidence.parts, False)
-        return (np.sort(parts) + 1).tolist(), irreducible
+        return np.sort(parts), irreducible
+
+    @property
+    def _named(self) -> list[int] | None:
+        return self.numbered(self.culprits[0]) if self.answer == Answer.NO else None
+
+    def numbered(self, rows: Sequence[int] | np.ndarray) -> list[int]:
+        """Rows of the sample as 1-based data rows of its file, where incomplete ones were left out too."""
+        dropped = np.array(self.reading.get("dropped", ()), np.int64)
+        counts = np.asarray(rows, np.int64) + 1
+        return (counts + np.searchsorted(dropped - np.arange(len(dropped)), counts, side="right")).tolist()
+
+    @property
+    def error_rows(self) -> list[int]:
+        return self.numbered(self.wrong)
 
     @property
     def conflict_rows(self) -> list[int] | None:
         """For a no on a table: 1-based rows that are impossible on their own. They are shrunk on first use."""
-        return None if self.sought.family in ("colouring", "cnf") else self._culprits[0]
+        return None if self.sought.family in ("colouring", "cnf") else self._named
 
     @property
     def conflict_sets(self) -> list[int] | None:
         """The same for the sets of a hypergraph, or the clauses of a formula."""
-        return self._culprits[0] if self.sought.family in ("colouring", "cnf") else None
+        return self._named if self.sought.family in ("colouring", "cnf") else None
 
     @property
     def irreducible(self) -> bool:
         """Whether leaving out any one of the conflict rows or sets is known to make the rest possible."""
-        return self._culprits[1]
+        return self.culprits[1]

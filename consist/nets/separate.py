@@ -113,7 +113,9 @@ def _in_rationals(space: Space, group: np.ndarray, rows: np.ndarray) -> Unit | C
         scale = lcm(*(int(weight.q) for weight in plane))
         *weights, offset = (int(weight * scale) for weight in plane)
         inside = space.features.exceeds(weights, -offset)
-        wrong = np.concatenate([spread_out(side, space.size) for side in (group[inside[group]], space.kept[~inside[space.kept]])])
+        wrong = np.concatenate(
+            [spread_out(side, space.size) for side in (group[inside[group]], space.kept[~inside[space.kept]])]
+        )
         if not len(wrong):
             break
         rows = np.union1d(rows, wrong)

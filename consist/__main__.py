@@ -1,0 +1,3 @@
+from consist.cli.main import main
+
+main()

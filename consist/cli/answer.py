@@ -1,0 +1,103 @@
+"""A result, for a person to read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from consist.cli.terminal import runs_of, say, table
+from consist.formats.jsontext import long_integers
+from consist.model.errors import counted
+from consist.model.evidence import Conflicts
+from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
+from consist.model.net import Net
+from consist.model.result import Answer, Problem, Result
+from consist.model.rules import Rule, RuleList
+from consist.model.sample import Sample
+
+_MOST_ROWS, _MOST_COLUMNS, _MOST_POINTS = 20, 12, 40
+
+
+def _some(items: Sequence[object]) -> str:
+    return " ".join(map(str, items[:_MOST_POINTS])) + f" ... ({len(items):,} in all)" * (len(items) > _MOST_POINTS)
+
+
+def show_rows(sample: Sample, rows: np.ndarray, numbers: Sequence[int]) -> None:
+    shown = rows[:_MOST_ROWS]
+    cells, more = sample.texts(shown), ["..."] * (len(sample.columns) > _MOST_COLUMNS)
+    labels = np.where(sample.labels[shown], "positive", "negative")
+    lines = ([n, *row[:_MOST_COLUMNS], *more, label] for n, row, label in zip(numbers, cells, labels))
+    table(["row", *sample.names[:_MOST_COLUMNS], *more, "label"], lines)
+    if len(rows) > len(shown):
+        say(f"  ... and {len(rows) - len(shown):,} more")
+
+
+def _show_witness(problem: Problem, result: Result) -> None:
+    witness = result.witness
+    if isinstance(witness, Colouring):
+        colours = np.array(witness.colours)
+        for colour in range(min(witness.size, _MOST_POINTS)):
+            say(f"  colour {colour}: {_some([witness.points[i] for i in np.flatnonzero(colours == colour).tolist()])}")
+    elif isinstance(witness, Assignment):
+        say(f"  {_some(witness.literals)}")
+    elif isinstance(witness, Net):
+        with long_integers():
+            say("Positive when\n      " + str(witness).replace("\nand ", "\n  and ").replace("\nor ", "\n   or "))
+    elif isinstance(witness, Rule | RuleList):
+        verb = "decides" if isinstance(witness, RuleList) else "covers" if witness.form == "dnf" else "rejects"
+        coverage = witness.coverage(problem)
+        say("Positive when" if isinstance(witness, Rule) else "In order,")
+        for number, line in enumerate(witness.lines()):
+            say(f"  {line}")
+            if number < len(coverage):
+                rows = np.flatnonzero(coverage[number])
+                say(
+                    f"      {verb} {counted(len(rows), 'row')}: {runs_of(result.numbered(rows[:2000]), 8)}".rstrip(": ")
+                )
+    if isinstance(problem, Sample) and result.wrong:
+        say(f"\nRows given up: {runs_of(result.error_rows)}")
+        show_rows(problem, np.array(result.wrong), result.error_rows)
+
+
+def _show_culprits(problem: Problem, result: Result) -> None:
+    parts, numbers = result.culprits[0], result.conflict_rows or result.conflict_sets or []
+    noun = "row" if isinstance(problem, Sample) else "set" if isinstance(problem, Hypergraph) else "clause"
+    subject = (
+        f"These {len(parts):,} {noun}s are impossible on their own" if len(parts) > 1 else f"This {noun} is impossible"
+    )
+    state = "" if len(parts) == 1 else "; none can be spared" if result.irreducible else "; fewer might do"
+    say(f"{subject}{state}: {runs_of(numbers)}")
+    if isinstance(problem, Sample):
+        show_rows(problem, parts, numbers)
+    elif isinstance(problem, Hypergraph | Formula):
+        table([noun, ""], zip(numbers, (f"{{{_some(members)}}}" for members in problem.take(parts[:_MOST_ROWS]))))
+    evidence = result.evidence
+    if isinstance(evidence, Conflicts) and evidence.k is None and evidence.conflicts[0].weights:
+        row, others = (runs_of(result.numbered(side)) for side in evidence.conflicts[0][:2])
+        say(f"Row {row} lies in the convex hull of rows with the other label ({others}), so no k works.")
+
+
+def headline(result: Result) -> str:
+    sought, limit = result.sought, result.max_errors
+    if result.answer == Answer.UNKNOWN:
+        lower, upper = result.bounds or (None, None)
+        what = "k" if sought.k == "min" else "The number of errors"
+        known = f" {what} is at least {lower}" + ("." if upper is None else f" and at most {upper}.")
+        return f"UNKNOWN: {result.reason}." + known * (result.bounds is not None)
+    if result.answer == Answer.NO:
+        errors = f" with at most {counted(int(limit), 'error')}" if limit else ""
+        return f"NO: no {sought.describe(result.k)} fits{errors}."
+    errors = f" with {counted(result.errors or 0, 'error')}" if limit else ""
+    least = ", and no smaller k does" if sought.k == "min" else ", and none makes fewer" if limit == "min" else ""
+    return f"YES: this {sought.describe(result.k)} fits{errors}{least}."
+
+
+def show(problem: Problem, result: Result) -> None:
+    say(headline(result), bold=True)
+    if result.witness is not None:
+        _show_witness(problem, result)
+    elif result.answer == Answer.NO:
+        _show_culprits(problem, result)
+    verdict = f" CBC said {result.ilp_verdict}{', and was overruled' * result.ilp_overruled}." * bool(
+        result.ilp_verdict
+    )
+    say(f"\nEngine {result.engine}, {result.seconds['total']:.2f} s.{verdict}")

@@ -1,0 +1,33 @@
+"""consist check"""
+
+from consist.checking import answer
+from consist.cli.flags import AS_WRITTEN, Flag, ReadingFlags
+from consist.cli.terminal import Progress, say
+from consist.formats.jsontext import json_text
+from consist.model import clock
+from consist.model.errors import InvalidCertificate
+from consist.saved import load_for, opened
+
+
+def check(file: str, certificate: str, /, *, json: Flag = False, reading: ReadingFlags = AS_WRITTEN) -> int:
+    """Check a saved answer against the input, with no solver.
+
+    Parameters
+    ----------
+    file
+        The input. It is read as the certificate says, unless flags say otherwise.
+    certificate
+        From solve --certificate.
+    json
+        Print one JSON object and nothing else.
+    """
+    try:
+        with Progress() as progress, clock.limited(progress=progress):
+            result = opened(certificate)
+            loaded = load_for(file, result, reading)
+            claim = answer.check(loaded.problem, result)
+    except InvalidCertificate as error:
+        say(json_text({"valid": False, "reason": str(error)}) if json else f"INVALID: {error}.")
+        return 1
+    say(json_text({"valid": True, "claim": claim}) if json else f"{' '.join(loaded.notes)}\n\nVALID: {claim}.")
+    return 0

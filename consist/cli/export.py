@@ -1,0 +1,54 @@
+"""consist export"""
+
+from pathlib import Path
+
+from consist import exporting
+from consist.cli.flags import AS_WRITTEN, USUAL, Flag, Output, QuestionFlags, ReadingFlags, check_outputs
+from consist.cli.terminal import note
+from consist.dispatch import class_for
+from consist.formats.reader import load
+from consist.model.errors import InputError
+
+
+def export(
+    file: str,
+    /,
+    *,
+    output: Output,
+    to: str | None = None,
+    renumber: Flag = False,
+    certificate: str | None = None,
+    proof: str | None = None,
+    question: QuestionFlags = USUAL,
+    reading: ReadingFlags = AS_WRITTEN,
+) -> None:
+    """Write the encoding (.cnf, .lp, .mps), a proof, or the instance in another format.
+
+    Parameters
+    ----------
+    file
+        The input, or - for standard input.
+    output
+        Its extension chooses the format.
+    to
+        cnf, lp, mps, csv, arff, hmetis, pace-hs, pace-htd, hif, edgelist or col.
+    renumber
+        Count the points from 1, for a format that cannot hold their names.
+    certificate
+        Write the CNF that this certificate refutes, and its DRAT proof beside it.
+    proof
+        Where that proof goes. Default: the output with the extension .drat.
+    """
+    if certificate:
+        proof = proof or str(Path(output).with_suffix(".drat"))
+        check_outputs([file, certificate], [output, proof])
+        exporting.export_proof(file, certificate, output, proof, **vars(reading))
+        note(f"Wrote {output} and {proof}.")
+        return
+    if proof:
+        raise InputError("--proof needs the --certificate of a no")
+    check_outputs([file], [output])
+    loaded = load(file, reading)
+    sought = class_for(loaded.problem, question.kind, question.k, question.negations)
+    exporting.export(loaded.problem, output, sought, to=to, renumber=renumber)
+    note(f"{' '.join(loaded.notes)} Wrote {output}.")

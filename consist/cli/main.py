@@ -1,0 +1,90 @@
+"""The table of commands, and the exit codes."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pkgutil import resolve_name
+from typing import NoReturn
+
+from consist.cli.terminal import complain, say
+from consist.model.errors import ConsistError, InvalidCertificate, LimitReached, unknown_name
+
+COMMANDS = {
+    "solve": ("consist.cli.solve:solve", "Decide a table, hypergraph, CNF or graph"),
+    "check": ("consist.cli.check:check", "Check a saved answer against the input, with no solver"),
+    "predict": ("consist.cli.predict:predict", "Label new rows with a saved witness"),
+    "export": ("consist.cli.export:export", "Write the encoding, a proof, or the instance in another format"),
+    "generate": ("consist.cli.generate:generate", "Write seeded instances"),
+    "reduce": ("reductions.commands:reduce", "Convert an instance, or carry a witness forward or back"),
+    "verify": ("reductions.commands:verify", "Test reductions"),
+    "batch": ("consist.cli.batch:batch", "Solve files and folders under limits; resumes"),
+    "bench": ("consist.cli.batch:bench", "Measure how engines scale"),
+    "report": ("consist.cli.report:report", "Tables and plots from results"),
+    "online": ("consist.cli.online:online", "Run a mistake-bound learner"),
+    "version-space": ("consist.cli.version_space:version_space", "Candidate elimination and version-space queries"),
+}
+INVALID, BAD_INPUT, UNKNOWN, INTERRUPTED = 1, 2, 3, 130
+
+
+def _overview() -> str:
+    lines = [f"  {name:<15}{summary}" for name, (_, summary) in COMMANDS.items()]
+    question = "Does any hypothesis in this class fit these labelled examples?"
+    return "\n".join([question, "", "Usage: consist COMMAND [--help]", "", *lines])
+
+
+def _call(name: str, arguments: Sequence[str]) -> int:
+    from cyclopts import App, CycloptsError, Parameter
+
+    if name not in COMMANDS:
+        raise unknown_name("command", name, COMMANDS)
+    defaults = Parameter(negative_iterable="", negative_none="")
+    app = App(name=f"consist {name}", version_flags=(), default_parameter=defaults, help_format="plaintext")
+    app.default(resolve_name(COMMANDS[name][0]))
+    try:
+        command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        error.verbose = False
+        raise ConsistError(f"{' '.join(str(error).split())} See consist {name} --help.") from None
+    return command(*bound.args, **bound.kwargs) or 0
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        if list(arguments) == ["--version"]:
+            from importlib.metadata import version
+
+            say(version("consist-solver"))
+        elif not arguments or arguments[0] in ("-h", "--help", "help"):
+            say(_overview())
+        else:
+            return _call(arguments[0], arguments[1:])
+        return 0 if arguments else BAD_INPUT
+    except ConsistError as error:
+        invalid = isinstance(error, InvalidCertificate)
+        complain(f"{'invalid certificate: ' * invalid}{error}")
+        return INVALID if invalid else UNKNOWN if isinstance(error, LimitReached) else BAD_INPUT
+    except MemoryError:
+        complain("out of memory")
+        return UNKNOWN
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # cores are used only as --jobs says
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    code = run(sys.argv[1:])
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)  # tearing down numba takes longer than a small solve, and a compilation may still be running

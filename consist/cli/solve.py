@@ -1,0 +1,109 @@
+"""consist solve"""
+
+import time
+
+from consist import dispatch
+from consist.cli import answer
+from consist.cli.flags import AS_WRITTEN, UNLIMITED, USUAL, Flag, LimitFlags, QuestionFlags, ReadingFlags, check_outputs
+from consist.cli.terminal import Progress, note, say
+from consist.formats.answers import result_json
+from consist.formats.certificate import save
+from consist.formats.jsontext import json_text
+from consist.formats.reader import load
+from consist.model import clock
+from consist.model.encoding import has_colour
+from consist.model.errors import InputError, LimitReached
+from consist.model.hypergraph import Assignment, Colouring
+from consist.model.limits import bytes_of
+from consist.model.result import Answer, Result
+
+_COMPETITION = {Answer.YES: ("SATISFIABLE", 10), Answer.NO: ("UNSATISFIABLE", 20), Answer.UNKNOWN: ("UNKNOWN", 0)}
+
+
+def _compete(result: Result) -> int:
+    """A colouring's `v` lines are a model of the CNF that `export` writes, up to the naming of colours."""
+    word, code = _COMPETITION[result.answer]
+    say(f"s {word}")
+    witness, k = result.witness, result.k or 1
+    if result.answer == Answer.YES and isinstance(witness, Assignment | Colouring):
+        if isinstance(witness, Colouring):
+            true = {has_colour(point, colour, k) for point, colour in enumerate(witness.colours)}
+            witness = Assignment([v in true for v in range(1, len(witness.points) * (1 if k == 2 else k) + 1)])
+        literals = [*witness.literals, 0]
+        say("\n".join("v " + " ".join(map(str, literals[i : i + 12])) for i in range(0, len(literals), 12)))
+    return code
+
+
+def solve(
+    file: str,
+    /,
+    *,
+    question: QuestionFlags = USUAL,
+    max_errors: str = "0",
+    engine: str = "auto",
+    certificate: str | None = None,
+    plot: str | None = None,
+    json: Flag = False,
+    competition: Flag = False,
+    seed: int = 0,
+    jobs: int = 1,
+    limits: LimitFlags = UNLIMITED,
+    reading: ReadingFlags = AS_WRITTEN,
+) -> int:
+    """Decide a table, hypergraph, CNF or graph.
+
+    Parameters
+    ----------
+    file
+        The input, or - for standard input.
+    max_errors
+        Rows that the hypothesis may get wrong, or min.
+    engine
+        auto, conflict, ilp, portfolio, sat, direct, online or brute, as the class allows.
+    certificate
+        Save the witness, or the evidence for a no, to this file.
+    plot
+        Draw two-column data to this .png, .svg or .pdf file.
+    json
+        Print one JSON object and nothing else.
+    competition
+        Print SAT-competition s and v lines, and exit with 10, 20 or 0.
+    seed
+        One job with one seed repeats its result.
+    jobs
+        Cores for long refutations of hypergraphs and formulas.
+    """
+    if json and competition:
+        raise InputError("--json and --competition cannot be combined")
+    check_outputs([file], [certificate, plot])
+    start, quiet, loaded = time.perf_counter(), json or competition, None
+    with Progress() as progress, clock.limited(limits.time_limit, bytes_of(limits.memory_limit), progress):
+        try:
+            loaded = load(file, reading)
+        except LimitReached as limit:
+            result = dispatch.unread(limit, start)
+        else:
+            read = time.perf_counter() - start
+            sought = dispatch.class_for(loaded.problem, question.kind, question.k, question.negations)
+            if plot:
+                from consist.drawing import planes
+
+                sample = planes.plottable(loaded.problem, plot)
+            (note if quiet else say)(" ".join(loaded.notes) + "\n" * (not quiet))
+            result = dispatch.solve(loaded, sought, max_errors=max_errors, engine=engine, seed=seed, jobs=jobs)  # type: ignore[arg-type]
+            result.seconds.update(read=read, total=read + result.seconds["total"])
+    if certificate and (result.answer != Answer.UNKNOWN or result.witness is not None):
+        save(result, certificate)
+    elif certificate:
+        note("There is no answer, so no certificate was written.")
+    if plot and loaded:
+        planes.plot(sample, result, plot)
+    if competition:
+        return _compete(result)
+    if json:
+        print(json_text(result_json(result)))
+    elif loaded:
+        answer.show(loaded.problem, result)
+    else:
+        say(answer.headline(result))
+    return 3 if result.answer == Answer.UNKNOWN else 0

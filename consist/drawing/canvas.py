@@ -1,0 +1,59 @@
+"""Figures that need no display, and in which a user's text stays text."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from consist.formats.source import Where, replacing, suffix
+from consist.model.errors import InputError
+
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+
+
+@contextmanager
+def canvas(width: float = 7, height: float = 4.5) -> Iterator[Any]:
+    """The axes of a new figure."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    style = {
+        "text.parse_math": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "consist",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
+        "legend.frameon": False,
+    }
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield Figure(figsize=(width, height), layout="constrained").subplots()
+
+
+def logarithmic(axes: Any, which: str) -> None:
+    """With plain numbers for ticks, since mathematical markup is off."""
+    from matplotlib.ticker import FuncFormatter, NullFormatter
+
+    for name in which:
+        getattr(axes, f"set_{name}scale")("log")
+        getattr(axes, f"{name}axis").set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        getattr(axes, f"{name}axis").set_minor_formatter(NullFormatter())
+
+
+def picture_format(path: Where) -> str:
+    if suffix(path) not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path}: a picture must end in .png, .svg or .pdf")
+    return suffix(path)[1:]
+
+
+def save(axes: Any, path: Where) -> None:
+    with replacing(path) as scratch:
+        axes.figure.savefig(scratch, format=picture_format(path), dpi=130)
+
+
+def svg(axes: Any) -> str:
+    text = io.StringIO()
+    axes.figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return text.getvalue()[text.getvalue().index("<svg") :]

@@ -1,0 +1,62 @@
+"""Two-column data with its planes, or with its conflicts."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from consist.drawing.canvas import PALETTE, canvas, picture_format, save
+from consist.formats.source import Where
+from consist.model.columns import Numeric
+from consist.model.errors import InputError
+from consist.model.evidence import Conflicts
+from consist.model.net import Net
+from consist.model.result import Problem, Result
+from consist.model.sample import Sample
+
+_MOST_CONFLICTS = 40
+
+
+def plottable(problem: Problem, path: Where) -> Sample:
+    picture_format(path)
+    if not isinstance(problem, Sample) or [type(c) for c in problem.columns] != [Numeric] * 2 or not len(problem):
+        raise InputError("--plot needs a table with rows and exactly two numeric columns; --ignore leaves out the rest")
+    return problem
+
+
+def _outline(points: np.ndarray) -> np.ndarray:
+    """A simplex's corners in turn."""
+    return points[np.argsort(np.arctan2(*(points - points.mean(axis=0)).T))].T
+
+
+def plot(sample: Sample, result: Result, path: Where) -> None:
+    """Draw the rows, with the region that a witness accepts or the conflicts that rule one out."""
+    points = np.column_stack([sample.numeric(name).values for name in plottable(sample, path).names]).astype(float)
+    margin = np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0) / 12, 1)
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    with canvas(6.4, 5.2) as axes:
+        if result.witness is not None:
+            grid = np.meshgrid(*np.linspace(low, high, 400).T)
+            accepted = result.witness.predict(np.column_stack([axis.ravel() for axis in grid])).reshape(400, 400)
+            axes.contourf(*grid, accepted, levels=[0.5, 1.5], colors=[PALETTE[0]], alpha=0.12)
+            for unit in result.witness.units if isinstance(result.witness, Net) else ():
+                scale = max(map(abs, unit.weights))
+                a, b, level = (float(Fraction(n, scale or 1)) for n in (*unit.weights, unit.threshold))
+                if scale and np.ptp(np.sign(heights := a * grid[0] + b * grid[1] - level)):
+                    axes.contour(*grid, heights, levels=[0], colors="#333333", linewidths=1.2)
+        elif isinstance(result.evidence, Conflicts):
+            for conflict in result.evidence.conflicts[:_MOST_CONFLICTS]:
+                for rows, colour in zip(
+                    conflict[:2], PALETTE[:2] if sample.labels[conflict.rows[0]] else PALETTE[1::-1]
+                ):
+                    axes.fill(*_outline(points[list(rows)]), facecolor=colour + "18", edgecolor=colour + "88")
+        for label, name, marker, colour in ((True, "positive", "o", PALETTE[0]), (False, "negative", "x", PALETTE[1])):
+            axes.scatter(*points[sample.labels == label].T, s=22, marker=marker, color=colour, label=name, zorder=3)
+        for rows, name in ((result.culprits[0], "impossible together"), (list(result.wrong), "given up")):
+            if len(rows):
+                axes.scatter(*points[rows].T, s=130, facecolors="none", edgecolors="black", label=name, zorder=4)
+        title = f"{result.answer}: {result.sought.describe(result.k)}"
+        axes.set(
+            xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel=sample.names[0], ylabel=sample.names[1], title=title
+        )
+        axes.figure.legend(loc="outside lower center", ncols=4)
+        save(axes, path)

@@ -1,0 +1,107 @@
+"""Writes instances, their encodings for other solvers, and proofs for other checkers."""
+
+from typing import Any
+
+from consist.checking.colourings import refuted_formula
+from consist.dispatch import class_for
+from consist.formats.dimacs import write_drat
+from consist.formats.options import Reading
+from consist.formats.reader import load
+from consist.formats.source import Where, replacing, suffix, write_text
+from consist.formats.writer import write
+from consist.model import evidence as kinds
+from consist.model.classes import HypothesisClass, RuleClass
+from consist.model.encoding import encode
+from consist.model.errors import InputError
+from consist.model.hypergraph import Formula, Hypergraph
+from consist.model.ragged import Ragged
+from consist.model.result import Problem, Result, suits
+from consist.model.sample import Sample
+from consist.saved import load_for, opened
+
+
+def as_cnf(problem: Problem, sought: HypothesisClass, k: int) -> Formula:
+    if isinstance(problem, Formula):
+        return problem
+    if isinstance(problem, Hypergraph):
+        from consist.colouring.symmetry import clique_of, symmetry_order
+
+        sets, points = problem.sets, len(problem.points)
+        return encode(sets, points, k, symmetry_order(sets, points, k, clique_of(sets, points)))
+    if isinstance(sought, RuleClass):
+        from consist.logic.encoding import encode_rules
+
+        return encode_rules(problem, sought, k)
+    raise InputError("a net has no CNF of its own: write .lp or .mps, or pass --certificate for the CNF of a no")
+
+
+def write_encoding(problem: Problem, sought: HypothesisClass, path: Where, form: str) -> None:
+    if sought.k == "min" or sought.family == "three-node":
+        raise InputError(
+            "an encoding is for one k and one gate: give -k a number, and a class other than three-node-net"
+        )
+    if form == "cnf":
+        write(as_cnf(problem, sought, sought.k), path, "cnf")
+        return
+    from consist.backends.milp import from_cnf
+    from consist.nets.ilp import big_m_model
+    from consist.nets.space import Space
+
+    if isinstance(problem, Sample) and sought.family == "net":
+        space = Space(problem, sought.dual)
+        model = big_m_model(space, sought.k, space.kept, space.cut)
+    else:
+        model = from_cnf(as_cnf(problem, sought, sought.k))
+    with replacing(path) as scratch:
+        model.write(scratch, form)
+
+
+def export(
+    source: Problem | Where,
+    path: Where,
+    sought: HypothesisClass | None = None,
+    *,
+    to: str | None = None,
+    renumber: bool = False,
+    **reading: Any,
+) -> None:
+    """Write the encoding (cnf, lp, mps) or the instance, in the format `to` or the one that the extension names."""
+    problem = load(source, Reading(**reading)).problem
+    sought = sought or class_for(problem)
+    if not suits(sought, problem):
+        raise InputError(f"the class {sought.name} does not apply to this kind of input")
+    form = (to or suffix(path)[1:]).lower()
+    if form in ("cnf", "lp", "mps"):
+        write_encoding(problem, sought, path, form)
+    elif renumber and isinstance(problem, Hypergraph):
+        write(Hypergraph.indexed(problem.sets, len(problem.points)), path, to)
+    else:
+        write(problem, path, to)
+
+
+def _refuted(problem: Problem, evidence: kinds.Evidence | None) -> tuple[Formula, kinds.Proof]:
+    match evidence, problem:
+        case kinds.Unsatisfiable(parts, proof), Formula():
+            return problem.take(parts), proof
+        case kinds.Uncolourable(parts, refutation), Hypergraph():
+            sets = problem.sets.take(parts)
+        case kinds.Conflicts(conflicts, refutation), _:
+            sets = Ragged.of(conflict.rows for conflict in conflicts)
+        case _:
+            raise InputError("this certificate does not hold one SAT refutation; `consist check` checks it directly")
+    if refutation is None:
+        points = sets.items[:1]
+        sets, refutation = sets.take(sets.sizes.argsort()[:1]), kinds.Refutation(2, points, points[:0])
+    return refuted_formula(sets, refutation), refutation.proof
+
+
+def export_proof(source: Problem | Where, certificate: Result | Where, cnf: Where, drat: Where, **reading: Any) -> None:
+    """Check a certificate, then write the clauses that it refutes and the refutation."""
+    from consist.checking.answer import check
+
+    result = opened(certificate)
+    problem = load_for(source, result, Reading(**reading)).problem
+    check(problem, result)
+    formula, proof = _refuted(problem, result.evidence)
+    write(formula, cnf, "cnf")
+    write_text(drat, write_drat(proof))

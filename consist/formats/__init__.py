@@ -1,0 +1,1 @@
+"""Files: instances in, instances and certificates out."""

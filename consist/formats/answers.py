@@ -1,0 +1,106 @@
+"""Results and witnesses as JSON."""
+
+import re
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any
+
+from consist.formats.stored import many, one
+from consist.model.columns import spelled
+from consist.model.hypergraph import Assignment, Colouring
+from consist.model.net import Net, Unit
+from consist.model.result import Answer, Result, Witness
+from consist.model.rules import Condition, Rule, RuleList, Term
+
+
+def _term_json(term: Term) -> list[dict[str, str]]:
+    values = (spelled(test.value) if isinstance(test.value, Fraction) else test.value for test in term)
+    return [{"column": test.column, "test": test.relation, "value": value} for test, value in zip(term, values)]
+
+
+def _condition_from(test: dict[str, Any]) -> Condition:
+    column, relation, value = (one(test[field], str) for field in ("column", "test", "value"))
+    if relation in ("=", "!="):
+        return Condition(column, relation, value)  # type: ignore[arg-type]
+    if relation not in ("<=", ">") or not re.fullmatch(r"-?\d+([./]\d+)?", value):
+        raise ValueError("a test is =, != or a comparison by <= or > with a decimal")
+    return Condition(column, relation, Fraction(value))  # type: ignore[arg-type]
+
+
+def _point_json(point: Hashable) -> Any:
+    return (
+        list(map(_point_json, point))
+        if isinstance(point, tuple)
+        else point
+        if type(point) in (int, float)
+        else str(point)
+    )
+
+
+def _point_from(point: Any) -> Hashable:
+    return (
+        tuple(map(_point_from, point))
+        if isinstance(point, list)
+        else point
+        if type(point) in (int, float)
+        else one(point, str)
+    )
+
+
+def witness_json(witness: Witness) -> dict[str, Any]:
+    match witness:
+        case Colouring():
+            points = list(witness.points if isinstance(witness.points, range) else map(_point_json, witness.points))
+            return {"points": points, "colours": list(witness.colours)}
+        case Assignment():
+            return {"literals": witness.literals}
+        case Net():
+            units = [{"weights": list(unit.weights), "threshold": unit.threshold} for unit in witness.units]
+            return {"features": list(witness.features), "units": units, "gate": witness.gate}
+        case Rule():
+            return {"form": witness.form, "terms": list(map(_term_json, witness.terms))}
+        case RuleList():
+            rules = [{"if": _term_json(term), "then": label} for term, label in zip(witness.terms, witness.labels)]
+            return {"form": "list", "rules": rules, "else": witness.default}
+
+
+def witness_from(data: dict[str, Any], columns: tuple[str, ...] | None = None) -> Witness:
+    if "colours" in data:
+        return Colouring(tuple(map(_point_from, one(data["points"], list))), many(data["colours"], int))
+    if "literals" in data:
+        witness = Assignment([literal > 0 for literal in many(data["literals"], int)])
+        if witness.literals != data["literals"]:
+            raise ValueError("the literals must name each variable in order")
+        return witness
+    if "units" in data:
+        units = tuple(Unit(many(unit["weights"], int), one(unit["threshold"], int)) for unit in data["units"])
+        features = many(data["features"], str)
+        if data["gate"] not in ("and", "or") or any(len(unit.weights) != len(features) for unit in units):
+            raise ValueError("a net has the gate and or or, and one weight a feature")
+        return Net(features, units, data["gate"], columns)
+    if data["form"] in ("dnf", "cnf"):
+        return Rule(data["form"], tuple(tuple(map(_condition_from, term)) for term in data["terms"]), columns)
+    rules = {"list": data}[data["form"]]["rules"]
+    terms = tuple(tuple(map(_condition_from, rule["if"])) for rule in rules)
+    return RuleList(terms, tuple(one(rule["then"], bool) for rule in rules), one(data["else"], bool), columns)
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    """The fields of `solve --json`. Those that do not apply are null."""
+    return {
+        "answer": result.answer.value,
+        "reason": result.reason,
+        "class": result.sought.name,
+        "k": result.k,
+        "errors": result.errors,
+        "error_rows": result.error_rows,
+        "bounds": result.bounds and list(result.bounds),
+        "witness": None if result.witness is None else witness_json(result.witness),
+        "conflict_rows": result.conflict_rows,
+        "conflict_sets": result.conflict_sets,
+        "irreducible": result.irreducible if result.answer == Answer.NO else None,
+        "engine": result.engine,
+        "ilp_verdict": result.ilp_verdict,
+        "ilp_overruled": result.ilp_overruled,
+        "seconds": {part: round(seconds, 6) for part, seconds in result.seconds.items()},
+    }

@@ -1,0 +1,177 @@
+"""Certificates: a result with its witness and evidence, as JSON. docs/certificates.md describes the format."""
+
+from typing import Any
+
+import numpy as np
+
+from consist.formats.answers import witness_from, witness_json
+from consist.formats.integers import integer_lines, spelled_lines
+from consist.formats.jsontext import json_text
+from consist.formats.options import Reading
+from consist.formats.source import Where, write_text
+from consist.formats.stored import MALFORMED, fault, many, one, optional, read_stored
+from consist.model import evidence as kinds
+from consist.model.classes import named_class
+from consist.model.errors import InputError, InvalidCertificate
+from consist.model.ragged import Ragged
+from consist.model.result import Answer, Result
+
+FORMAT, VERSION = "consist-certificate", 1
+
+
+def _from_one(numbers: Any) -> list[int]:
+    return [number + 1 for number in (numbers.tolist() if isinstance(numbers, np.ndarray) else numbers)]
+
+
+def _from_zero(numbers: Any) -> np.ndarray:
+    return np.array(many(numbers, int), np.int64) - 1
+
+
+def _stream_text(stream: np.ndarray) -> str:
+    blocks = Ragged.sized(np.diff(np.append(np.arange(0, len(stream), 10), len(stream))), stream)
+    return "".join(spelled_lines(blocks)).replace("\n", " ").strip()
+
+
+def _stream(text: Any) -> np.ndarray:
+    return integer_lines(one(text, str)).items
+
+
+def _proof_json(proof: kinds.Proof) -> dict[str, str]:
+    deleted = np.flatnonzero(proof.deleted) + 1
+    return {"lemmas": _stream_text(proof.lemmas), "deleted": _stream_text(deleted), "tree": _stream_text(proof.tree)}
+
+
+def _proof_from(data: dict[str, Any]) -> kinds.Proof:
+    lemmas = _stream(data["lemmas"])
+    deleted = np.zeros(np.count_nonzero(lemmas == 0), bool)
+    deleted[_stream(data["deleted"]) - 1] = True
+    return kinds.Proof(lemmas, deleted, _stream(data["tree"]))
+
+
+def _refutation_json(refutation: kinds.Refutation | None) -> dict[str, Any] | None:
+    if refutation is None:
+        return None
+    points, order = _from_one(refutation.points), _from_one(refutation.order)
+    return {"k": refutation.k, "points": points, "order": order, "proof": _proof_json(refutation.proof)}
+
+
+def _refutation_from(data: dict[str, Any] | None) -> kinds.Refutation | None:
+    if data is None:
+        return None
+    points, order = _from_zero(data["points"]), _from_zero(data["order"])
+    return kinds.Refutation(one(data["k"], int), points, order, _proof_from(data["proof"]))
+
+
+def _conflict_json(conflict: kinds.Conflict) -> dict[str, Any]:
+    weights = {"weights": conflict.weights, "opposed_weights": conflict.opposed_weights} if conflict.weights else {}
+    return {"rows": _from_one(conflict.rows), "opposed": _from_one(conflict.opposed), **weights}
+
+
+def _conflict_from(data: dict[str, Any]) -> kinds.Conflict:
+    rows, opposed = (tuple(_from_zero(data[side]).tolist()) for side in ("rows", "opposed"))
+    return kinds.Conflict(rows, opposed, many(data.get("weights", []), int), many(data.get("opposed_weights", []), int))
+
+
+def _evidence_json(evidence: kinds.Evidence) -> dict[str, Any]:
+    match evidence:
+        case kinds.Uncolourable(parts, refutation):
+            return {"kind": "uncolourable", "sets": _from_one(parts), "refutation": _refutation_json(refutation)}
+        case kinds.Unsatisfiable(parts, proof):
+            return {"kind": "unsatisfiable", "clauses": _from_one(parts), "proof": _proof_json(proof)}
+        case kinds.Conflicts(conflicts, refutation):
+            listed = list(map(_conflict_json, conflicts))
+            return {"kind": "conflicts", "conflicts": listed, "refutation": _refutation_json(refutation)}
+        case kinds.Stuck(parts, k):
+            return {"kind": "stuck", "rows": _from_one(parts), "k": k}
+        case kinds.Exhausted(parts, k):
+            return {"kind": "exhausted", "parts": _from_one(parts), "k": k}
+        case kinds.NeitherGate(conjunction, disjunction):
+            return {"kind": "neither-gate", "and": _evidence_json(conjunction), "or": _evidence_json(disjunction)}
+        case kinds.TooManyErrors(errors, cores, tree):
+            listed = list(map(_evidence_json, cores))
+            return {"kind": "too-many-errors", "errors": errors, "cores": listed, "tree": _stream_text(tree)}
+
+
+def _evidence_from(data: dict[str, Any]) -> kinds.Evidence:
+    match data["kind"]:
+        case "uncolourable":
+            return kinds.Uncolourable(_from_zero(data["sets"]), _refutation_from(data["refutation"]))
+        case "unsatisfiable":
+            return kinds.Unsatisfiable(_from_zero(data["clauses"]), _proof_from(data["proof"]))
+        case "conflicts":
+            return kinds.Conflicts(tuple(map(_conflict_from, data["conflicts"])), _refutation_from(data["refutation"]))
+        case "stuck":
+            return kinds.Stuck(_from_zero(data["rows"]), optional(data["k"], int))
+        case "exhausted":
+            return kinds.Exhausted(_from_zero(data["parts"]), optional(data["k"], int))
+        case "neither-gate":
+            return kinds.NeitherGate(_evidence_from(data["and"]), _evidence_from(data["or"]))
+        case "too-many-errors":
+            cores = tuple(map(_evidence_from, data["cores"]))
+            return kinds.TooManyErrors(one(data["errors"], int), cores, _stream(data["tree"]))
+    raise ValueError("the evidence is of an unknown kind")
+
+
+def certificate_text(result: Result) -> str:
+    """An unknown has one only if it holds a witness, which then stands without the claim to be least."""
+    least = result.answer != Answer.UNKNOWN
+    if not least and result.witness is None:
+        raise InputError("there is no answer to certify")
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "class": result.sought.name,
+        "negations": getattr(result.sought, "negations", False),
+        "asked": {"k": result.sought.k, "max_errors": result.max_errors}
+        if least
+        else {"k": result.k, "max_errors": result.errors},
+        "answer": result.answer.value if least else "yes",
+        "k": result.k,
+        "errors": result.errors,
+        "reading": result.reading,
+        "witness": None if result.witness is None else witness_json(result.witness),
+        "evidence": _evidence_json(result.evidence) if least and result.evidence else None,
+    }
+    return json_text(document) + "\n"
+
+
+def save(result: Result, path: Where) -> None:
+    """Write a result's certificate."""
+    write_text(path, [certificate_text(result)])
+
+
+def _reading_from(data: Any) -> dict[str, Any]:
+    for name, value in vars(Reading(**one(data, dict).get("options", {}))).items():
+        if name in ("ignore", "nominal") and value:
+            many(value, int)
+        elif name not in ("ignore", "nominal", "keep"):
+            optional(value, int if name == "label" else bool if name in ("header", "drop_incomplete") else str)
+        elif value not in ((), [], "all"):
+            raise ValueError(f"the option {name} is malformed")
+    many(data.get("dropped", []), int)
+    if table := data.get("table"):
+        if not set(table["values"]) <= set(many(table["features"], str)) <= set(many(table["names"], str)):
+            raise ValueError("the table's columns are malformed")
+        for values in (*table["values"].values(), *table.get("labels", ())):
+            many(values, str)
+    return data
+
+
+def load(path: Where) -> Result:
+    """Read a certificate, without checking it."""
+    data = read_stored(path, FORMAT, VERSION)
+    try:
+        reading, asked = _reading_from(data["reading"]), data["asked"]
+        columns = tuple(reading["table"]["features"]) if "table" in reading else None
+        return Result(
+            Answer(data["answer"]),
+            named_class(one(data["class"], str), asked["k"], one(data["negations"], bool)),
+            optional(data["k"], int),
+            "min" if asked["max_errors"] == "min" else one(asked["max_errors"], int),
+            optional(data["errors"], int),
+            None if data["witness"] is None else witness_from(data["witness"], columns),
+            None if data["evidence"] is None else _evidence_from(data["evidence"]),
+            reading=reading,
+        )
+    except MALFORMED as error:
+        raise InvalidCertificate(f"the certificate is malformed: {fault(error)}") from None

@@ -1,0 +1,74 @@
+"""DIMACS formulas and graphs, and DRAT proofs."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from consist.formats.hgr import numbered
+from consist.formats.integers import expect, integer_lines, positions, problem_line, spelled_lines, without
+from consist.formats.options import Loaded, Reading
+from consist.model.errors import InputError
+from consist.model.evidence import Proof
+from consist.model.hypergraph import Formula, Hypergraph
+from consist.model.ragged import Ragged
+
+
+def read_cnf(text: str, reading: Reading) -> Loaded:
+    variables, count, line, text = problem_line(text, "cnf")
+    numbers = integer_lines(re.sub(r"%\s*0?\s*$", "", text))  # SATLIB's ending is no empty clause
+    stream = numbers.items
+    if (outside := np.flatnonzero(np.abs(stream) > variables)).size:
+        place = numbers.owners[outside[0]] + 1
+        raise InputError(f"line {place}: literal {stream[outside[0]]} is past the header's {variables} variables")
+    if stream[-1:].any():
+        raise InputError(f"line {numbers.owners[-1] + 1}: the last clause does not end in 0; is the file cut short?")
+    clauses = Ragged.terminated(stream)
+    expect(count, len(clauses), "clause", line)
+    return Loaded(Formula(clauses, variables))
+
+
+def read_col(text: str, reading: Reading) -> Loaded:
+    points, count, line, text = problem_line(text, "edge|edges|col")
+    plain = without("[nN]", text)
+    everything = integer_lines(re.sub(r"\n[ \t]*[eE]", "\n", plain))
+    lines = np.flatnonzero(everything.sizes)
+    if (wrong := lines[everything.sizes[lines] // 2 != 1]).size:
+        raise InputError(f"line {wrong[0] + 1}: expected an edge: e and two points")
+    ends = Ragged.rectangle(everything.items[everything.offsets[lines, None] + np.arange(2)])
+    edges = np.sort(positions(ends, points, lines).items.reshape(-1, 2), axis=1)
+    distinct = len(np.unique(edges[:, 0] * points + edges[:, 1]))
+    if not len(edges) == 2 * count == 2 * distinct:  # some files list each edge both ways, and count it once
+        expect(count, len(edges), "edge", line)
+    notes = ["Weights are ignored."] * (plain != text or 3 in everything.sizes)
+    return Loaded(Hypergraph.indexed(Ragged.rectangle(edges), points), notes)
+
+
+def write_cnf(formula: Formula) -> Iterator[str]:
+    yield f"p cnf {formula.variables} {len(formula)}\n"
+    yield from spelled_lines(formula.clauses, suffix=" 0")
+
+
+def write_col(graph: Hypergraph) -> Iterator[str]:
+    if (graph.sets.sizes != 2).any():
+        raise InputError("a DIMACS graph can only hold two-point sets: write hmetis or hif")
+    edges = numbered(graph, "a DIMACS graph")
+    yield f"p edge {len(graph.points)} {len(edges)}\n"
+    yield from spelled_lines(edges, prefix="e ")
+
+
+def write_drat(proof: Proof) -> Iterator[str]:
+    """Each failed assumption of the tree becomes a lemma, which replaces those that were learnt below it."""
+    for deleted, clause in zip(proof.deleted.tolist(), Ragged.terminated(proof.lemmas)):
+        if len(clause) > deleted:  # some checkers refuse to delete a unit
+            yield f"{'d ' * deleted}{' '.join(map(str, clause))} 0\n"
+    prefixes, below = [""], [list[str]()]
+    for literal in proof.tree.tolist():
+        if literal:
+            prefixes.append(f"{prefixes[-1]}{-literal} ")
+            below.append([])
+        elif len(prefixes) > 1:
+            lemma = prefixes.pop() + "0\n"
+            yield lemma + "".join("d " + old for old in below.pop())
+            below[-1].append(lemma)
+    yield "0\n"

@@ -1,0 +1,100 @@
+"""Finds where a table starts, and whether its first row is names or data."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from consist.formats.numbers import is_number
+from consist.model.columns import value_key
+from consist.model.errors import InputError, listed
+from consist.model.labels import ABSENT, label_key, self_explaining, truth
+
+Row = list[str]
+
+
+def filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def _number(cell: str) -> bool:
+    return is_number(cell, "point") or is_number(cell, "comma")
+
+
+def _signs(first: Row, body: Sequence[Row]) -> Counter[str]:
+    """What each cell of the first row looks like, beside the cells under it."""
+    signs: Counter[str] = Counter()
+    for cell, below in zip(first, zip(*body[: 20 + 20_000 // len(first)])):
+        values = [value for value in dict.fromkeys(below) if value_key(value) not in ABSENT]
+        if value_key(cell) in ABSENT or not values:
+            continue
+        labels = self_explaining(values[:7]) and len({truth(value) for value in values}) == 2
+        if 2 * sum(map(_number, values[:20])) > len(values[:20]):
+            odd = labels and len(below) > 8 and truth(cell) is None
+            signs["word over numbers" if not _number(cell) else "odd number" if odd else "number"] += 1
+        elif value_key(cell) in map(value_key, values) or labels and cell.strip() != "y" and truth(cell) is not None:
+            signs["recurs"] += 1
+        else:
+            signs["word over labels" if labels else "new word" if len(values) < len(below) else "one of many"] += 1
+    return signs
+
+
+def looks_like_header(first: Row, body: Sequence[Row]) -> bool | None:
+    """None if it could be either."""
+    if not body:
+        return not any(_number(cell) for cell in first) and (truth(first[-1]) is None or first[-1].strip() == "y")
+    signs, keys = _signs(first, body), [label_key(cell) for cell in first if cell.strip()]
+    naming = signs["word over numbers"] + signs["word over labels"]
+    alike = signs["number"] + signs["odd number"] + signs["recurs"]
+    leading = keys[:-1] if len(keys) > 3 and not _number(keys[-1]) else keys
+    if len(keys) > 2 and leading in ([str(i + start) for i in range(len(leading))] for start in (0, 1)):
+        return True if naming or signs["odd number"] or signs["new word"] else None if not signs["recurs"] else False
+    if naming:
+        distinct = len(set(keys)) == len(keys)
+        return True if not alike or distinct and naming + signs["new word"] > alike else None
+    if signs["number"] + signs["odd number"]:
+        return False
+    if truth(first[-1]) is not None and self_explaining(row[-1] for row in body) or signs["recurs"] > signs["new word"]:
+        return False
+    return True if signs["new word"] and not signs["recurs"] else None
+
+
+def find_start(
+    rows: Sequence[Row],
+    lines: Sequence[int],
+    width: int,
+    header: bool | None,
+    names: Callable[[Row], bool | None] | None,
+) -> tuple[int, bool]:
+    """How many rows are titles, and whether the next is a header. `names` tells a known header from data."""
+    body = [row for row in rows if len(row) >= width]
+
+    def verdict(index: int) -> bool | None:
+        row = (rows[index] + [""] * width)[:width]
+        return names(row) if names else looks_like_header(row, [r for r in rows[index + 1 :] if len(r) >= width])
+
+    def remark(row: Row) -> bool:
+        comment = row[0].lstrip().startswith(("#", "%", "```")) and len(row) != width
+        return (
+            comment
+            or filled(row) == 1 < width
+            and not _number(row[0])
+            and bool(row[0].strip())
+            and (len(row) < width or width > 2)
+        )
+
+    # A row too sparse to be the header is a title only if a header follows; otherwise it is damaged data.
+    start = 0
+    while start < len(rows) - 1 and remark(rows[start]):
+        start += 1
+    full = max(map(filled, body), default=width)
+    for later in range(start + 1, min(start + 30, len(rows) - 1)):
+        if filled(rows[later - 1]) >= full - (full > 3) and len(rows[later - 1]) <= width:
+            break
+        if filled(rows[later]) >= full - 1 and len(rows[later]) >= width - 1 and verdict(later):
+            start = later
+    found = verdict(start) if header is None else header
+    if found is None:
+        raise InputError(
+            f"line {lines[start]} ({listed(map(str.strip, rows[start]), 4)}) could be a header or data: "
+            "pass --header or --no-header"
+        )
+    return start, found

@@ -1,0 +1,99 @@
+"""How to read a file, and what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from consist.model.columns import Nominal
+from consist.model.errors import InputError, listed, quoted
+from consist.model.result import Problem
+from consist.model.sample import Sample
+
+Columns: TypeAlias = Sequence[str | int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """Columns go by name or 1-based position, in a list or separated by commas.
+
+    Parameters
+    ----------
+    label
+        The label column. Default: the last.
+    positive
+        The positive label; every other value is negative.
+    ignore
+        Columns to leave out.
+    keep
+        Columns that are data although they look like ids, or all.
+    nominal
+        Columns whose numbers are names, or all.
+    header
+        Whether the first row holds column names.
+    format
+        csv, arff, libsvm, xlsx, hmetis, pace-hs, pace-htd, hif, edgelist, cnf or col.
+    decimal
+        The decimal mark: point or comma.
+    drop_incomplete
+        Leave out rows that have no number in a numeric column.
+    encoding
+        The text encoding. Default: UTF-8, or what a byte-order mark says.
+    sheet
+        The worksheet of an xlsx file.
+    """
+
+    label: str | int | None = None
+    positive: str | int | None = None
+    ignore: Columns = ()
+    keep: Columns = ()
+    nominal: Columns = ()
+    header: bool | None = None
+    format: str | None = None
+    decimal: str | None = None
+    drop_incomplete: bool = False
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def about_columns(self) -> bool:
+        given = (self.label, self.positive, self.header, self.decimal)
+        return any(option is not None for option in given) or any((self.ignore, self.keep, self.nominal))
+
+
+def position_of(column: str | int, names: Sequence[str]) -> int:
+    text = str(column).strip()
+    matches = [i for i, name in enumerate(names) if name == column] or [
+        i for i, name in enumerate(names) if isinstance(column, str) and name.casefold() == text.casefold()
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(names):
+        return int(text) - 1
+    raise InputError(f"there is no column {quoted(column)}: the {len(names)} columns are {listed(names)}")
+
+
+def positions_of(columns: Sequence[str | int] | str | int, names: Sequence[str]) -> set[int]:
+    found: set[int] = set()
+    for item in [columns] if isinstance(columns, str | int) else columns:
+        if isinstance(item, int) or item in names:
+            found.add(position_of(item, names))
+        elif item.lower() == "all":
+            found.update(range(len(names)))
+        else:
+            found.update(position_of(part, names) for part in item.split(",") if part.strip())
+    return found
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`notes` tell the user how the file was read; `reading` lets a certificate read it the same way again."""
+
+    problem: Problem
+    notes: list[str] = field(default_factory=list)
+    reading: dict[str, Any] = field(default_factory=dict)
+
+
+def schema_of(sample: Sample) -> dict[str, Any]:
+    """What `predict` needs to know of the training table."""
+    values = {column.name: list(column.values) for column in sample.columns if isinstance(column, Nominal)}
+    return {"names": list(sample.names), "features": list(sample.names), "values": values}

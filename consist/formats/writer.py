@@ -1,0 +1,38 @@
+"""Writes an instance in a format that holds it whole."""
+
+from pkgutil import resolve_name
+
+from consist.formats.detect import BY_SUFFIX
+from consist.formats.reader import format_name
+from consist.formats.source import Where, naming, suffix, write_text
+from consist.model.errors import InputError
+from consist.model.hypergraph import Formula, Hypergraph
+from consist.model.result import Problem
+from consist.model.sample import Sample
+
+# For each kind of problem, the first format is the default.
+WRITERS: dict[type, dict[str, str]] = {
+    Sample: {"csv": "tables_out:write_csv", "arff": "tables_out:write_arff"},
+    Hypergraph: {
+        "hmetis": "hgr:write_hmetis",
+        "pace-hs": "hgr:write_pace_hs",
+        "pace-htd": "hgr:write_pace_htd",
+        "hif": "hif:write_hif",
+        "edgelist": "edgelist:write_edgelist",
+        "col": "dimacs:write_col",
+    },
+    Formula: {"cnf": "dimacs:write_cnf"},
+}
+
+
+def write(problem: Problem, path: Where, format: str | None = None) -> None:
+    """The format defaults to the one that the extension names."""
+    writers = WRITERS[type(problem)]
+    with naming(path):
+        form = format_name(format, writers) if format else BY_SUFFIX.get(suffix(path))
+        if str(path) == "-":
+            form = form or next(iter(writers))
+        if form not in writers or suffix(path) in (".tsv", ".tab") and not format:
+            endings = ", ".join(dict(reversed([(f, end) for end, f in BY_SUFFIX.items() if f in writers])).values())
+            raise InputError(f"this instance can be written as {endings}, or with --to {' | '.join(writers)}")
+    write_text(path, resolve_name(f"consist.formats.{writers[form]}")(problem))

@@ -1,0 +1,58 @@
+"""The table of families."""
+
+import inspect
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from consist.model import limits
+from consist.model.errors import InputError, unknown_name
+from consist.model.result import Problem
+
+FAMILIES = {
+    "random": "consist.generate.hypergraphs:random_sets",
+    "planted": "consist.generate.hypergraphs:planted",
+    "mixed": "consist.generate.hypergraphs:mixed",
+    "progressions": "consist.generate.hypergraphs:progressions",
+    "schur": "consist.generate.hypergraphs:schur",
+    "ramsey": "consist.generate.hypergraphs:ramsey",
+    "pythagorean": "consist.generate.hypergraphs:pythagorean",
+    "steiner": "consist.generate.hypergraphs:steiner",
+    "planted-net": "consist.generate.tables:planted_net",
+    "over-planted": "consist.generate.tables:over_planted",
+    "random-labels": "consist.generate.tables:random_labels",
+    "ball": "consist.generate.tables:ball",
+    "reduced": "reductions.families:reduced",
+    "reduced-basis": "reductions.families:reduced_basis",
+    "planted-rule": "consist.generate.tables:planted_rule",
+    "tic-tac-toe": "consist.generate.tables:tic_tac_toe",
+    "monk": "consist.generate.tables:monk",
+}
+
+
+def maker(family: str) -> Callable[..., Problem]:
+    if family.lower() not in FAMILIES:
+        raise unknown_name("family", family, FAMILIES)
+    return resolve_name(FAMILIES[family.lower()])
+
+
+def parameters_of(family: str) -> dict[str, float]:
+    """With their defaults."""
+    return {name: parameter.default for name, parameter in inspect.signature(maker(family)).parameters.items()}
+
+
+def checked(family: str, parameters: dict[str, float]) -> dict[str, float]:
+    """Without the seed and k where the family has no use for them."""
+    known = parameters_of(family)
+    for name, value in parameters.items():
+        if name not in (*known, "seed", "k"):
+            takes = ", ".join(f"--{name}" for name in known if name != "k") or "no parameters"
+            raise InputError(f"the family {family} takes {takes}, not --{name}")
+        least = 0 if name in ("seed", "density") else 1
+        if not least <= value <= (2**63 if name == "seed" else limits.POINTS):
+            raise InputError(f"--{name} must be from {least} to {limits.POINTS:,}, not {value}")
+    return {name: value for name, value in parameters.items() if name in known}
+
+
+def generate_instance(family: str, **parameters: float) -> Problem:
+    """One instance of a family. The same parameters and seed give the same instance."""
+    return maker(family)(**checked(family, parameters))
