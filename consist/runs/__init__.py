@@ -1,0 +1,1 @@
+"""Many solves under hard limits: batches, scaling studies and their reports."""

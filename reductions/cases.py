@@ -1,0 +1,93 @@
+"""The numbered cases of a verification, and the tally of a stretch of them. This is what a worker runs."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+from random import Random
+from typing import Any
+
+from consist import InputError
+from reductions.catalogue import get
+from reductions.protocol import Problem, Reduction
+from reductions.trial import Settings, alarms, examine, shrink, witnesses_of
+
+MOST_EXHAUSTIVE = 200_000
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    case: int
+    instance: str  # as its problem dumps it
+    stage: str
+    failure: str
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)  # answers, witnesses, overruled
+    growth: dict[int, int] = field(default_factory=dict)  # by source size, the largest target
+    counterexample: Counterexample | None = None
+
+    def grow(self, source: int, target: int) -> None:
+        self.growth[source] = max(target, self.growth.get(source, 0))
+
+    def add(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+        for sizes in other.growth.items():
+            self.grow(*sizes)
+        found = filter(None, (self.counterexample, other.counterexample))
+        self.counterexample = min(found, key=lambda counterexample: counterexample.case, default=None)
+
+
+@lru_cache(maxsize=4)
+def exhaustive(problem: Problem, size: int) -> list[Any]:
+    every = list(islice(problem.up_to(size), MOST_EXHAUSTIVE + 1))
+    if len(every) > MOST_EXHAUSTIVE:
+        raise InputError(f"{problem.name} has more than {MOST_EXHAUSTIVE:,} instances up to size {size}: lower --size")
+    return every
+
+
+def case_count(rule: Reduction, settings: Settings) -> int:
+    return len(exhaustive(rule.source, settings.size)) + settings.count * (rule.source.random is not None)
+
+
+def case(rule: Reduction, number: int, settings: Settings) -> Any:
+    """The exhaustive instances come first. Random ones are drawn for a yes and for a no in turn."""
+    every, source = exhaustive(rule.source, settings.size), rule.source
+    if number < len(every) or source.random is None:
+        return every[number]
+    random = Random(f"{settings.seed}/{number}")
+    for _ in range(8):
+        instance = source.random(random, settings.random_size)
+        if source.fault(instance) is None and bool(witnesses_of(source, instance, settings, "auto", 1)) == number % 2:
+            break
+    return instance
+
+
+def _overruled(rule: Reduction) -> int:
+    return sum(getattr(problem, "overruled", [0])[0] for problem in {rule.source, rule.target})
+
+
+def run_cases(rule: Reduction, numbers: range, settings: Settings) -> Tally:
+    tally, before = Tally(), _overruled(rule)
+    with alarms():
+        for number in numbers:
+            instance = case(rule, number, settings)
+            trial = examine(rule, instance, settings)
+            tally.counts.update({trial.answer: 1, "witnesses": trial.witnesses})
+            if trial.stage:
+                instance, trial = shrink(rule, instance, trial, settings)
+                tally.counterexample = Counterexample(number, rule.source.dump(instance), str(trial.stage), trial.failure)
+                break
+            tally.grow(*trial.sizes)
+    tally.counts["overruled"] += _overruled(rule) - before
+    return tally
+
+
+_rule = lru_cache(maxsize=None)(get)
+
+
+def work(payload: tuple[str, str | None, range, Settings]) -> Tally:
+    name, text, numbers, settings = payload
+    return run_cases(_rule(name, text), numbers, settings)

@@ -1,0 +1,162 @@
+"""One rule on one instance, and the shrinking of an instance on which it fails."""
+
+import reprlib
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from consist import InvalidCertificate, LimitReached
+from consist.model import clock
+from reductions.protocol import Inapplicable, Problem, Reduction
+
+_SHRINKING = 10  # seconds
+
+
+@dataclass(frozen=True)
+class Settings:
+    size: int = 3
+    count: int = 200
+    random_size: int = 7
+    witnesses: int = 16
+    engine: str = "auto"
+    seed: int = 0
+    time_limit: float = 5.0  # for one call of a rule's function, and for solving one side
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`answer` is yes, no, unknown or skipped. `stage` and `failure` say what went wrong, if anything did."""
+
+    answer: str
+    sizes: tuple[int, int] = (0, 0)
+    witnesses: int = 0
+    stage: str | None = None
+    failure: str = ""
+
+
+class _Failed(Exception):
+    pass
+
+
+class _Late(BaseException):
+    """Not an Exception, so that a rule's own `except` cannot swallow it."""
+
+
+def _ring(*_: object) -> None:
+    raise _Late
+
+
+@contextmanager
+def alarms() -> Iterator[None]:
+    """Lets `_call` interrupt a function that hangs. Signals reach the main thread only."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGALRM, _ring)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+
+
+def _call(stage: str, seconds: float, function: Callable[..., Any], *arguments: Any) -> Any:
+    armed = threading.current_thread() is threading.main_thread()
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds * armed)
+            return function(*arguments)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _Late:
+        raise _Failed(stage, f"did not return within {seconds:g} s") from None
+    except (Inapplicable, LimitReached):
+        raise
+    except InvalidCertificate as error:
+        raise _Failed(stage, str(error)) from None
+    except (Exception, SystemExit) as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise _Failed(stage, f"raised {error!r} in {place.name}, line {place.lineno}") from None
+
+
+def _shown(value: Any) -> str:
+    brief = reprlib.Repr()
+    brief.maxother = brief.maxstring = 300
+    brief.maxlist = brief.maxtuple = brief.maxdict = 30
+    return brief.repr(value)
+
+
+def witnesses_of(problem: Problem, instance: Any, settings: Settings, engine: str, most: int) -> list[Any] | None:
+    """None if the answer is unknown within the time limit."""
+    try:
+        with clock.limited(settings.time_limit):
+            arguments = instance, most, Random(settings.seed), engine
+            return _call(f"solving {problem.name}", settings.time_limit + 30 * (type(problem) is not Problem), problem.witnesses, *arguments)
+    except LimitReached:
+        return None
+
+
+def _check_map(stage: str, carry: Callable, source: Any, witness: Any, problem: Problem, instance: Any, seconds: float) -> None:
+    try:
+        image = _call(stage, seconds, carry, source, witness)
+    except _Failed as failure:
+        raise _Failed(stage, f"on the witness {_shown(witness)}, it {failure.args[1]}") from None
+    try:
+        cause = None if _call(stage, seconds, problem.check, instance, image) else "it fails the check"
+    except _Failed as failure:
+        cause = failure.args[1]
+    if cause:
+        raise _Failed(stage, f"the witness {_shown(witness)} became {_shown(image)}, which is no witness: {cause}")
+
+
+def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
+    seconds = settings.time_limit
+    target = _call("the instance map", seconds, rule.instance, source)
+    if fault := rule.target.fault(target):
+        raise _Failed("the instance map", f"returned {_shown(target)}: {fault}")
+    sizes = _call("the size", seconds, lambda: (rule.source.size(source), rule.target.size(target)))
+    if rule.bound and _call("the size bound", seconds, lambda: sizes[1] > rule.bound(source)):
+        raise _Failed("the size bound", f"the target has size {sizes[1]}, but the bound is {rule.bound(source)}")
+    ours = witnesses_of(rule.source, source, settings, rule.oracle or settings.engine, settings.witnesses)
+    theirs = witnesses_of(rule.target, target, settings, settings.engine, settings.witnesses)
+    if ours is None or theirs is None:
+        return Trial("unknown", sizes)
+    if bool(ours) != bool(theirs):
+        stage = "yes to yes" if ours else "no to no"
+        found = f"the {'source' if ours else 'target'} has the witness {_shown((ours or theirs)[0])}"
+        raise _Failed(stage, f"{found}, but the {'target' if ours else 'source'} has none; the target is {_shown(target)}")
+    for witness in ours:
+        _check_map("the forward map", rule.forward, source, witness, rule.target, target, seconds)
+    for witness in theirs:
+        _check_map("the backward map", rule.backward, source, witness, rule.source, source, seconds)
+    return Trial("yes" if ours else "no", sizes, len(ours) + len(theirs))
+
+
+def examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
+    try:
+        return Trial("skipped") if rule.source.fault(source) else _examine(rule, source, settings)
+    except Inapplicable:
+        return Trial("skipped")
+    except LimitReached:
+        return Trial("unknown")
+    except _Failed as failure:
+        return Trial("failed", stage=failure.args[0], failure=failure.args[1])
+
+
+def shrink(rule: Reduction, source: Any, trial: Trial, settings: Settings) -> tuple[Any, Trial]:
+    """Take simpler instances that still fail, until there is none or time is up."""
+    deadline = time.monotonic() + _SHRINKING
+    while True:
+        for simpler in rule.source.smaller(source):
+            if time.monotonic() > deadline:
+                return source, trial
+            if (attempt := examine(rule, simpler, settings)).stage:
+                source, trial = simpler, attempt
+                break
+        else:
+            return source, trial
