@@ -15,6 +15,7 @@ from consist.formats.reader import load
 from consist.formats.source import Where
 from consist.least.bounds import Bounds
 from consist.least.core import irreducible
+from consist.least.errors import Decide, Tolerant
 from consist.least.size import least_k
 from consist.model import clock, limits
 from consist.model.classes import AndNet, Assignments, Colours, Count, HypothesisClass, checked_count, named_class
@@ -25,12 +26,16 @@ from consist.model.result import Answer, Engine, Job, Outcome, Problem, Result, 
 from consist.model.sample import Sample
 
 _BRUTE = {"brute": "consist.checking.brute:BruteEngine"}
+_ONLINE = {"online": "consist.online.consistency:OnlineEngine"}
 _NETS = {"conflict": "consist.nets.conflict:ConflictEngine", "ilp": "consist.nets.ilp:IlpEngine", **_BRUTE}
 
 # By family; the first of each is `auto`. Engines are imported on first use.
 ENGINES: dict[str, dict[str, str]] = {
     "net": _NETS,
     "three-node": _NETS,
+    "terms": {"sat": "consist.logic.terms:TermsEngine", **_ONLINE, **_BRUTE},
+    "width": {"direct": "consist.logic.narrow:WidthEngine", **_ONLINE, **_BRUTE},
+    "list": {"direct": "consist.logic.narrow:ListEngine", **_ONLINE, **_BRUTE},
     "colouring": {
         "portfolio": "consist.colouring.engines:PortfolioEngine",
         "sat": "consist.colouring.engines:SatEngine",
@@ -54,13 +59,16 @@ def class_for(
 
 def engine_name(sought: HypothesisClass, name: str) -> str:
     engines = ENGINES[sought.family]
+    if sought.family == "terms" and sought.fixed:  # one term needs no SAT solver
+        engines = {"direct": engines["sat"], **engines}
     if name.lower() not in ("auto", *engines):
         raise unknown_name(f"{sought.name} engine", name, ["auto", *engines])
     return next(iter(engines)) if name.lower() == "auto" else name.lower()
 
 
 def engine_for(problem: Problem, sought: HypothesisClass, name: str, job: Job) -> Engine:
-    build = resolve_name(ENGINES[sought.family][engine_name(sought, name)])
+    engines = ENGINES[sought.family]
+    build = resolve_name(engines.get(engine_name(sought, name)) or next(iter(engines.values())))
     if sought.family == "three-node":
         from consist.nets.three_node import EitherGate
 
@@ -134,7 +142,7 @@ def _solve(problem: Problem, sought: HypothesisClass, max_errors: Count, engine:
     k = bounds.upper if sought.k == "min" else sought.k
     wrong = np.zeros(0, np.int64)
     if bounds.witness is not None and k is not None:
-        allowed = len(problem) if max_errors == "min" else max_errors
+        allowed = len(problem) if max_errors == "min" or max_errors and reason else max_errors
         try:
             wrong = check_witness(problem, sought, k, bounds.witness, allowed)
         except InvalidCertificate as fault:
@@ -150,7 +158,7 @@ def _solve(problem: Problem, sought: HypothesisClass, max_errors: Count, engine:
         witness=bounds.witness,
         evidence=bounds.evidence,
         reason=reason,
-        bounds=(bounds.lower or 0, bounds.upper) if reason and "min" in (sought.k, max_errors) else None,
+        bounds=(bounds.lower or 0, bounds.upper) if reason and (sought.k == "min" or max_errors) else None,
         wrong=wrong.tolist(),
         engine=name,
         ilp_verdict=job.ilp_verdict,
@@ -160,25 +168,44 @@ def _solve(problem: Problem, sought: HypothesisClass, max_errors: Count, engine:
     )
 
 
-def _search(problem: Problem, sought: HypothesisClass, max_errors: Count, name: str, job: Job, bounds: Bounds) -> None:
-    engine = engine_for(problem, sought, name, job)
+def _tolerant(sample: Sample, sought: HypothesisClass, errors: Count, name: str, job: Job) -> Tolerant:
+    def at(k: int) -> Decide:
+        return lambda rows: engine_for(sample.take(rows), sought, name, job).decide(k)
+
+    quick = None
+    if sought.family == "net" and engine_name(sought, name) == "conflict":
+        quick = partial(resolve_name("consist.nets.probe:PlaneProbe"), sample, sought.dual)
+    return Tolerant(sample, at, quick, None if errors == "min" else errors, job.seed)
+
+
+def _engine(problem: Problem, sought: HypothesisClass, errors: Count, name: str, job: Job) -> Engine:
+    if errors and isinstance(problem, Sample):
+        return _tolerant(problem, sought, errors, name, job)
+    return engine_for(problem, sought, name, job)
+
+
+def _search(problem: Problem, sought: HypothesisClass, errors: Count, name: str, job: Job, bounds: Bounds) -> None:
+    engine = _engine(problem, sought, errors, name, job)
     if sought.k == "min":
         least_k(engine, sought, bounds)
-        return
-    outcome = clock.finish(engine.decide(sought.k))
-    if isinstance(outcome, Evidence):
+    elif isinstance(engine, Tolerant):
+        clock.finish(engine.minimise(sought.k, bounds))
+        if errors != "min":
+            bounds.witness = None if bounds.evidence else bounds.witness
+    elif isinstance(outcome := clock.finish(engine.decide(sought.k)), Evidence):
         bounds.evidence = outcome
     else:
         bounds.witness = outcome
 
 
 def _shrink(
-    problem: Problem, sought: HypothesisClass, max_errors: Count, evidence: Evidence, seconds: float
+    problem: Problem, sought: HypothesisClass, errors: Count, evidence: Any, seconds: float
 ) -> tuple[np.ndarray, bool]:
     def decide(parts: np.ndarray) -> clock.Steps[Outcome]:
-        part = problem.take(parts)
         k = sought.k if isinstance(sought.k, int) else limits.K
-        return engine_for(part, sought, "auto", Job()).decide(k)
+        return _engine(problem.take(parts), sought, errors, "auto", Job()).decide(k)
 
+    if isinstance(problem, Sample) and not errors and problem.clash:
+        return np.array(problem.clash), True
     with clock.limited(max(0, seconds)):
         return irreducible(decide, evidence.parts)

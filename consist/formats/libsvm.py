@@ -29,6 +29,8 @@ def read_libsvm(text: str, reading: Reading, names: object = None) -> Sheet:
         sizes.append(len(parts) // 2)
         indices.append(" ".join(parts[::2]))
         values.append(joined(parts[1::2]))
+    if not labels:
+        raise InputError("the file has no rows")
     index = np.fromstring(" ".join(indices), np.int64, sep=" ") if any(sizes) else np.zeros(0, np.int64)
     rows = np.repeat(np.arange(len(labels)), sizes)
     first, last = int(index.min(initial=1)), int(index.max(initial=0))

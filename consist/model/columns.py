@@ -16,7 +16,7 @@ from consist.model.errors import InputError, quoted
 
 ROUNDING = 2.0**-50  # `Numeric.values` is this close to the truth, relatively
 MISSING = "?"
-_TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---")
+_TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\0\u200b\ufeff")
 
 
 def spelled(value: Fraction) -> str:
@@ -31,6 +31,7 @@ def spelled(value: Fraction) -> str:
 def value_key(text: str) -> str:
     """What two spellings of one nominal value share. Single letters keep their case, as codes often rely on it."""
     text = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    text = text[:-1] if len(text) > 2 and text[-1] == "." and text[-2].isalpha() else text
     return text.casefold() if len(text) > 1 else text
 
 
@@ -145,7 +146,7 @@ class Nominal:
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str], declared: Sequence[str] = ()) -> "Nominal":
-        """Spellings that differ only in case, spacing or Unicode form are one value, named by its first spelling."""
+        """Spellings that differ only in case, spacing, a last full stop or Unicode form are one value."""
         first: dict[str, tuple[int, str]] = {}
         code = {
             cell: first.setdefault(value_key(cell), (len(first), " ".join(cell.split())))[0]

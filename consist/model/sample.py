@@ -1,6 +1,5 @@
 """Tables, and tables with a label for each row."""
 
-import copy
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -58,8 +57,7 @@ class Table:
         return column
 
     def take(self, rows: np.ndarray) -> Self:
-        table = copy.copy(self)
-        del table._named
+        table = object.__new__(type(self))
         Table.__init__(table, [column.take(rows) for column in self.columns], len(rows))
         return table
 
@@ -110,6 +108,30 @@ class Sample(Table):
         sample = super().take(rows)
         sample.labels = self.labels[rows]
         return sample
+
+    @cached_property
+    def clash(self) -> tuple[int, int] | None:
+        """A positive and a negative row that are equal, if there are any."""
+        rows, group = np.arange(len(self)), np.zeros(len(self), np.int64)
+        for column in self.columns:
+            cells = (column.codes if isinstance(column, Nominal) else column.ranks)[rows]
+            if cells.dtype.kind == "f" or not len(rows) or not 0 <= cells.min() <= cells.max() < 2**20:
+                cells = np.unique(cells, return_inverse=True)[1]
+            group = group * (int(cells.max(initial=0)) + 1) + cells.astype(np.int64)
+            if group.max(initial=0) > 2**30:
+                rows, group = self._mixed(rows, group)
+        rows, group = self._mixed(rows, group)
+        if not len(rows):
+            return None
+        equal = rows[group == group[0]]
+        return int(equal[self.labels[equal]][0]), int(equal[~self.labels[equal]][0])
+
+    def _mixed(self, rows: np.ndarray, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows whose group has both labels, with the groups renumbered."""
+        _, group, sizes = np.unique(group, return_inverse=True, return_counts=True)
+        positives = np.bincount(group, self.labels[rows], len(sizes))
+        mixed = ((positives > 0) & (positives < sizes))[group]
+        return rows[mixed], group[mixed]
 
     def __eq__(self, other: object) -> bool:
         return (

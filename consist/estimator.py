@@ -1,0 +1,86 @@
+"""A scikit-learn classifier. It needs the `sklearn` extra."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets, type_of_target
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from consist.dispatch import solve
+from consist.model.arrays import columns_of
+from consist.model.classes import Count, named_class
+from consist.model.result import Answer, Result
+from consist.model.sample import Sample, Table
+
+
+class ConsistentClassifier(ClassifierMixin, BaseEstimator):
+    """Fits the training rows exactly if the class can, and otherwise with as few errors as `time_limit` allows.
+
+    After `fit`: `hypothesis_`; `consistent_`, whether it fits every row; `errors_` and `error_rows_` (0-based);
+    `optimal_`, whether nothing in the class makes fewer; `error_bounds_`; and `result_`. Text columns of a data frame
+    are nominal. The second of the two sorted `classes_` is the positive one.
+    """
+
+    def __init__(
+        self,
+        hypothesis_class: str = "and-net",
+        k: Count | None = None,
+        negations: bool = False,
+        time_limit: float | None = 10.0,
+        random_state: int | None = 0,
+    ) -> None:
+        self.hypothesis_class = hypothesis_class
+        self.k = k
+        self.negations = negations
+        self.time_limit = time_limit
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
+        return tags
+
+    def _table(self, X: Any, reset: bool) -> Table:
+        if hasattr(X, "columns") and hasattr(X, "dtypes") and len(X):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            X = validate_data(self, X, reset=reset, accept_sparse="csr")
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(1, self.n_features_in_ + 1)])
+        return Table(*columns_of(X, list(names)))
+
+    def _best(self, sample: Sample) -> Result:
+        sought = named_class(self.hypothesis_class, self.k, self.negations)
+        share = None if self.time_limit is None else self.time_limit / 2
+        seed = self.random_state if isinstance(self.random_state, int) else 0
+        result = solve(sample, sought, time_limit=share, seed=seed)
+        if result.witness is not None:
+            return result
+        if sought.k == "min":
+            sought = replace(sought, k=result.bounds[0] if result.bounds else len(sample))
+        left = None if self.time_limit is None else max(0, self.time_limit - result.seconds["total"])
+        result = solve(sample, sought, max_errors="min", time_limit=left, seed=seed)
+        if result.witness is None:  # too little time for anything but the majority label
+            result = replace(solve(sample, sought, max_errors=len(sample)), answer=Answer.UNKNOWN, reason=result.reason)
+        return result
+
+    def fit(self, X: Any, y: Any) -> Self:
+        y = validate_data(self, y=y)
+        table = self._table(X, reset=True)
+        check_classification_targets(y)
+        if (kind := type_of_target(y, input_name="y", raise_unknown=True)) != "binary":
+            raise ValueError(f"Only binary classification is supported. The type of the target is {kind}.")
+        self.classes_ = np.unique(y)
+        result = self._best(Sample(table, y == self.classes_[-1]))
+        self.result_ = replace(result, shrink=None)
+        self.hypothesis_, self.errors_, self.error_rows_ = result.witness, result.errors, np.array(result.wrong, int)
+        self.consistent_ = result.errors == 0
+        self.optimal_ = self.consistent_ or result.answer == Answer.YES
+        self.error_bounds_ = (self.errors_ if self.optimal_ else (result.bounds or (0,))[0], self.errors_)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.classes_[np.where(self.hypothesis_.predict(self._table(X, reset=False)), -1, 0)]

@@ -1,0 +1,39 @@
+"""The plain CNF for a DNF of k terms, for other solvers."""
+
+from itertools import product
+
+import numpy as np
+
+from consist.logic.literals import Literals
+from consist.model import limits
+from consist.model.classes import RuleClass
+from consist.model.errors import InputError
+from consist.model.hypergraph import Formula
+from consist.model.sample import Sample
+
+
+def encode_rules(sample: Sample, sought: RuleClass, k: int) -> Formula:
+    """Variables say that a term has a test, that it is in use, and that it covers a positive.
+
+    The i-th positive is covered by one of the first i terms.
+    """
+    if sought.family != "terms":
+        raise InputError(f"{sought.name} is decided directly and has no encoding; export the table as .csv instead")
+    literals = Literals(sample, sought)
+    tests = np.array(literals.every_test(), np.int64).reshape(-1, 2)
+    limits.at_most(len(tests) * len(sample) * k, limits.CELLS, "literals in the encoding")
+    has = np.arange(1, k * (len(tests) + 1) + 1).reshape(k, -1)
+    variables, positives = has.size, 0
+    clauses: list[list[int]] = []
+    for row, wanted in enumerate(literals.is_wanted):
+        failed = np.append(literals.levels[tests[:, 0], row] < tests[:, 1], True)  # the last test switches a term off
+        if not wanted:
+            clauses += has[:, failed].tolist()
+            continue
+        positives += 1
+        covers = list(range(variables + 1, variables + 1 + min(k, positives)))
+        variables += len(covers)
+        clauses.append(covers)
+        for term, cover in enumerate(covers):
+            clauses += map(list, product([-cover], (-has[term, failed]).tolist()))
+    return Formula(clauses, variables)

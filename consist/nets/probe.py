@@ -1,0 +1,60 @@
+"""A quick, inexact test of whether one plane fits some of the rows, for the search for fewest errors."""
+
+import numpy as np
+
+from consist.kernels import Kernel
+from consist.model.bits import bits, marks
+from consist.model.clock import Steps
+from consist.model.evidence import Conflicts
+from consist.model.sample import Sample
+from consist.nets import simplex
+from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, restore, value_of
+from consist.nets.space import Space
+
+
+@Kernel
+def _probe(t: Tableaux, rows: np.ndarray, preferred: np.ndarray, out: np.ndarray) -> int:
+    """Marks the rows that the plane gets right, or the rows of a conflict."""
+    slots = len(t.column)
+    if t.work[1] > 2000:
+        reset(t, 0)
+        t.work[1] = 0
+    for row in range(len(rows)):
+        if rows[row] and not t.required[0, slots + row]:
+            require(t, 0, slots + row)
+        elif not rows[row] and t.required[0, slots + row]:
+            release(t, 0, slots + row)
+    for j in range(slots):
+        t.cost[0, j] = (100.0 if preferred[t.slot[0, j] - slots] else 1.0) * (1 + j / 1024) if t.tight[0, j] else 0.0
+    status = restore(t, 0, 200 + 50 * slots, False)
+    for row in range(len(rows)):
+        out[row] = status == FEASIBLE and value_of(t, 0, slots + row) > 1e-3
+    if status >= 0:
+        out[t.basic[0, status] - slots] = True
+        for j in range(slots):
+            if t.column[j] != 0:
+                out[t.slot[0, j] - slots] = True
+    return status
+
+
+class PlaneProbe:
+    def __init__(self, sample: Sample, dual: bool) -> None:
+        self.space, self.count = Space(sample, dual), len(sample)
+        self.tableau = simplex.tableaux(self.space.signed(np.arange(self.count)), 1, (1e-9, 0.5, 1e-7))
+        self.tableau.work[1] = 10**6
+        self.out = np.zeros(self.count, bool)
+
+    def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
+        t, before = self.tableau, int(self.tableau.work[0])
+        status = _probe.sized(3 * t.origin.size)(t, marks(rows, self.count), marks(preferred, self.count), self.out)
+        if status == STALLED:
+            raise FloatingPointError
+        yield 25 + self.count / 100 + (int(t.work[0]) - before) / 4000
+        return status == FEASIBLE, bits(self.out)
+
+    def evidence(self, core: int) -> Steps[Conflicts]:
+        yield 20 + core.bit_count() ** 2 / 2
+        conflict = self.space.conflict(np.flatnonzero(marks(core, self.count)).tolist())
+        if conflict is None or len(conflict.rows + conflict.opposed) < core.bit_count():
+            raise FloatingPointError
+        return Conflicts.single(conflict)
