@@ -25,7 +25,8 @@ def long_integers() -> Iterator[None]:
         sys.set_int_max_str_digits(usual)
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, nested: bool = True) -> Any:
+    """`nested` says that the caller will walk the value to any depth."""
     try:
         with long_integers():
             value = json.loads(text)
@@ -35,6 +36,8 @@ def parse_json(text: str) -> Any:
         raise InputError(f"JSON nested past the limit of {limits.NESTING} levels") from None
     except ValueError:
         raise InputError(f"a number is past the limit of {LONGEST_INTEGER:,} digits") from None
+    if not nested:
+        return value
     brackets = np.frombuffer(re.sub(r'"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++', "", text).encode(), np.uint8)
     limits.at_most(int(np.where(brackets & 2, 1, -1).cumsum().max(initial=0)), limits.NESTING, "levels of nesting")
     return value

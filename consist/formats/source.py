@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import webencodings
 
@@ -102,3 +102,15 @@ def write_text(path: Where, parts: Iterable[str]) -> None:
     with replacing(path) as scratch, xopen(scratch, "wb", threads=0) as stream:
         for part in parts:
             stream.write(part.encode(errors="backslashreplace"))
+
+
+def read_toml(path: Where) -> dict[str, Any]:
+    import tomllib
+
+    with naming(path):
+        try:
+            return tomllib.loads(decode(read_bytes(path)))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"not valid TOML: {error}") from None
+        except RecursionError:
+            raise InputError(f"nested past the limit of {limits.NESTING} levels") from None

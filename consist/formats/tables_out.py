@@ -13,9 +13,9 @@ from consist.model.errors import InputError, quoted
 from consist.model.sample import Sample
 
 
-def inert(cell: str) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading space, which the readers here ignore."""
-    return " " + cell if cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number(cell, "point") else cell
+def inert(cell: str, guard: str = " ") -> str:
+    """Text that a spreadsheet would run as a formula gets a guard in front. A space is not part of a value here."""
+    return guard + cell if cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number(cell, "point") else cell
 
 
 def csv_lines(rows: Sequence[Sequence[object]] | Iterator[Sequence[object]]) -> str:

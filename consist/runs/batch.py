@@ -1,0 +1,58 @@
+"""Solves files under limits, and resumes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from consist.formats.source import Where, naming
+from consist.model import limits
+from consist.model.errors import InputError
+from consist.runs.manifest import entries
+from consist.runs.one import Run
+from consist.runs.plan import checked_limits, checked_options, contenders
+from consist.runs.runner import Summary, execute
+
+
+def _fetch(file: str) -> bytes:
+    with naming(file), open(file, "rb") as stream:
+        limits.at_most(os.fstat(stream.fileno()).st_size, limits.BYTES, "bytes")
+        return stream.read()
+
+
+def batch(
+    paths: Sequence[Where] | Where,
+    output: Where,
+    *,
+    engines: Sequence[str] | str = "auto",
+    solvers: Sequence[str] = (),
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    certificates: Where | None = None,
+    check: bool = True,
+    **options: Any,
+) -> Summary:
+    """Solve files, folders, globs and manifests with each engine, appending a JSON line a run to `output`.
+
+    The options are `sought` (a class's name), `k`, `negations`, `max_errors`, and those of `read`.
+    """
+    options, bounds = checked_options(options), checked_limits(time_limit, memory_limit)
+    who = contenders(engines, solvers)
+    listed = entries([paths] if isinstance(paths, str | os.PathLike) else paths, [output, *filter(None, [certificates])])
+    if not listed:
+        raise InputError("name at least one file, folder, glob or manifest")
+
+    def runs() -> Iterator[Run | tuple[Run, str]]:
+        for file, own, own_bounds, expected in listed:
+            run = Run(file, options | own, seed=seed, check=check, certificate=bool(certificates), expected=expected, **bounds | own_bounds)
+            try:
+                run = replace(run, data=_fetch(file))
+            except InputError as error:
+                yield from ((replace(run, **contender), str(error)) for contender in who)
+            else:
+                yield from (replace(run, **contender) for contender in who)
+
+    return execute(runs(), len(listed) * len(who), output, certificates, jobs, scheduler)

@@ -1,0 +1,166 @@
+"""Figures derived from the rows of a results file."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Any, TypeVar
+
+import numpy as np
+
+from consist.formats.source import Where, naming
+from consist.formats.stored import MALFORMED, fault
+from consist.model.errors import InputError
+from consist.runs.runner import Summary
+from consist.runs.store import read_results
+
+K = TypeVar("K", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Row:
+    file: str
+    engine: str
+    answer: str
+    seconds: float
+    stop: str
+    k: int | None
+    errors: int | None
+    check: str | None
+    reason: str | None
+    seed: int
+    time_limit: float | None
+    peak_memory: int
+    ilp_overruled: bool
+    instance: str
+    family: str | None
+    parameters: dict[str, float]
+    options: dict[str, Any]
+
+    @property
+    def solved(self) -> bool:
+        return self.answer in ("yes", "no")
+
+    def setting(self, varied: str) -> str:
+        """All that is fixed while one parameter varies."""
+        fixed = {**self.parameters, **self.options}.items()
+        return " ".join([str(self.family), *(f"{name}={value}" for name, value in fixed if name not in (varied, "seed"))])
+
+
+def load_rows(paths: Sequence[Where]) -> tuple[list[Row], Summary]:
+    """The latest run in each slot, and their failures."""
+    latest: dict[str, tuple[Row, dict[str, Any]]] = {}
+    for path in paths:
+        for record in read_results(path):
+            with naming(path):
+                try:
+                    fields: Any = {name: record.get(name) for name in Row.__dataclass_fields__}
+                    fields |= {"seconds": float(record["seconds"]["total"]), "ilp_overruled": bool(fields["ilp_overruled"])}
+                    fields |= {name: dict(record[name]) for name in ("parameters", "options")}
+                except MALFORMED as error:
+                    raise InputError(f"a result is malformed: {fault(error)}") from None
+            latest[record["slot"]] = Row(**fields), fields | {name: record.get(name) for name in ("minimised", "expected")}
+    if not latest:
+        raise InputError(f"{', '.join(map(str, paths)) or 'report'}: there are no results")
+    summary = Summary()
+    for _, record in latest.values():
+        summary.add(record, record["expected"])
+    return [row for row, _ in latest.values()], summary
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return dict(sorted(groups.items()))
+
+
+def par2(rows: Sequence[Row]) -> float | None:
+    """The mean time, with an unsolved run at twice its limit. None if such a run had no limit."""
+    if any(not row.solved and row.time_limit is None for row in rows):
+        return None
+    return sum(row.seconds if row.solved else 2 * (row.time_limit or 0) for row in rows) / len(rows)
+
+
+STANDINGS = ("engine", "runs", "solved", "yes", "no", "unknown", "error", "PAR-2 (s)", "CBC overruled")
+
+
+def standings(rows: Sequence[Row]) -> list[list[Any]]:
+    table = []
+    for engine, own in grouped(rows, lambda row: row.engine).items():
+        counts = [sum(row.answer == answer for row in own) for answer in STANDINGS[3:7]]
+        score = "no limit" if (mean := par2(own)) is None else f"{mean:.4g}"
+        table.append([engine, len(own), sum(counts[:2]), *counts, score, sum(row.ilp_overruled for row in own)])
+    return table
+
+
+def sweeps(rows: Sequence[Row], varied: str) -> dict[str, list[Row]]:
+    """By setting, the runs of those in which this parameter takes several values."""
+    groups = grouped((row for row in rows if varied in row.parameters), lambda row: row.setting(varied))
+    return {setting: own for setting, own in groups.items() if len({row.parameters[varied] for row in own}) > 1}
+
+
+def medians(rows: Sequence[Row]) -> dict[float, float]:
+    """By size. Unsolved runs count as slower than all others, so the median is infinite if they are half or more."""
+    sizes = grouped(rows, lambda row: row.parameters["size"])
+    return {size: median(row.seconds if row.solved else np.inf for row in own) for size, own in sizes.items()}
+
+
+@dataclass(frozen=True)
+class Growth:
+    """log(seconds) = intercept + slope * size, or * log(size) for a power law; `error` is the slope's standard error."""
+
+    exponential: bool
+    intercept: float
+    slope: float
+    error: float
+    censored: int
+
+    def at(self, sizes: np.ndarray) -> np.ndarray:
+        return np.exp(self.intercept + self.slope * (sizes if self.exponential else np.log(sizes)))
+
+    def __str__(self) -> str:
+        slope, error = (self.slope / np.log(2), self.error / np.log(2)) if self.exponential else (self.slope, self.error)
+        law = f"2^(({slope:.3g} ± {error:.2g}) n)" if self.exponential else f"n^({slope:.2f} ± {error:.2f})"
+        return law + f"; sizes beyond the limit, and so not in the fit: {self.censored}" * bool(self.censored)
+
+
+def growth(rows: Sequence[Row]) -> Growth | None:
+    """Whichever law fits the medians better. It takes three sizes."""
+    every = medians(rows)
+    known = {size: seconds for size, seconds in every.items() if 0 < seconds < np.inf}
+    if len(known) < 3:
+        return None
+    y, fits = np.log(list(known.values())), []
+    for exponential in (False, True):
+        x = np.array(list(known), float) if exponential else np.log(list(known))
+        slope, intercept = np.polyfit(x, y, 1)
+        residue = float(((y - intercept - slope * x) ** 2).sum())
+        error = (residue / (len(x) - 2) / ((x - x.mean()) ** 2).sum()) ** 0.5
+        fits.append((residue, Growth(exponential, intercept, slope, error, len(every) - len(known))))
+    return min(fits, key=lambda fit: fit[0])[1]
+
+
+def shares_of_yes(rows: Sequence[Row]) -> dict[float, tuple[float, float]]:
+    """By density, the share of instances that are yes: at least, and at most, since unsolved ones could be either."""
+    shares = {}
+    for density, own in grouped(rows, lambda row: row.parameters["density"]).items():
+        answers = [{row.answer for row in runs} for runs in grouped(own, lambda row: row.instance).values()]
+        shares[density] = (float(np.mean(["yes" in a for a in answers])), float(np.mean(["no" not in a for a in answers])))
+    return shares
+
+
+def crossing(rows: Sequence[Row]) -> float | None:
+    """The density at which half of the instances are yes, by interpolation."""
+    points = [(density, (low + high) / 2) for density, (low, high) in shares_of_yes(rows).items()]
+    return next((x + (a - 0.5) / (a - b) * (z - x) for (x, a), (z, b) in pairwise(points) if a >= 0.5 > b), None)
+
+
+def findings(rows: Sequence[Row]) -> list[str]:
+    lines = []
+    for setting, own in sweeps(rows, "size").items():
+        fits = {engine: growth(runs) for engine, runs in grouped(own, lambda row: row.engine).items()}
+        lines += [f"{setting}, {engine}: time grows like {fit}" for engine, fit in fits.items() if fit]
+    halves = {setting: crossing(own) for setting, own in sweeps(rows, "density").items()}
+    return lines + [f"{setting}: half are yes at density {half:.3f}" for setting, half in halves.items() if half]

@@ -1,0 +1,68 @@
+"""The files of a batch: from paths, folders, globs and TOML manifests."""
+
+import glob
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from consist.formats.source import Where, naming, read_toml, suffix
+from consist.model.errors import InputError, quoted
+from consist.runs.plan import checked_limits, checked_options
+
+_NOT_INSTANCES = (".md", ".jsonl", ".toml", ".py", ".html", ".png", ".svg", ".pdf", ".drat")
+
+
+class Entry(NamedTuple):
+    file: str
+    options: dict[str, Any]
+    limits: dict[str, Any]
+    expected: str | None
+
+
+def _expand(pattern: str, skipped: Sequence[Path]) -> list[str]:
+    """A path that names one file is kept even if it is missing, which then costs that run alone."""
+    if os.path.isdir(pattern):
+        names = glob.glob(os.path.join(glob.escape(pattern), "**"), recursive=True)
+        names = [name for name in names if suffix(name) not in _NOT_INSTANCES and not Path(name).name.startswith("README")]
+    elif os.path.exists(pattern) or not glob.has_magic(pattern):
+        return [os.path.normpath(pattern)]
+    else:
+        names = glob.glob(pattern, recursive=True)
+    ours = tuple(f"{path}{os.sep}" for path in skipped)
+    files = sorted(os.path.normpath(n) for n in names if os.path.isfile(n) and not f"{os.path.abspath(n)}{os.sep}".startswith(ours))
+    if not files:
+        raise InputError(f"{pattern}: there are no instance files here")
+    return files
+
+
+def _listed(path: str, skipped: Sequence[Path]) -> Iterator[Entry]:
+    document = read_toml(path)
+    with naming(path):
+        instances = document.pop("instance", None)
+        if not isinstance(instances, list) or not all(isinstance(each, dict) for each in instances):
+            raise InputError("a manifest needs [[instance]] tables, each with a file")
+        for number, instance in enumerate(instances, 1):
+            fields = {name.lower().replace("-", "_"): value for name, value in (document | instance).items()}
+            file, expected = fields.pop("file", None), fields.pop("expect", fields.pop("expected", None))
+            expected = ("no", "yes")[expected] if isinstance(expected, bool) else expected and str(expected).lower()
+            try:
+                if not isinstance(file, str) or expected not in (None, "yes", "no"):
+                    raise InputError(f"it needs a file, and may expect yes or no (not {quoted(expected)})")
+                limits = checked_limits(fields.pop("time_limit", None), fields.pop("memory_limit", None))
+                options, names = checked_options(fields), _expand(os.path.join(os.path.dirname(path), file), skipped)
+            except InputError as error:
+                raise InputError(f"instance {number}: {error}") from None
+            yield from (Entry(name, options, {n: v for n, v in limits.items() if v is not None}, expected) for name in names)
+
+
+def entries(paths: Sequence[Where], outputs: Sequence[Where]) -> list[Entry]:
+    """Each once. The batch's own outputs are passed over."""
+    skipped, found = [Path(os.path.abspath(path)) for path in outputs], {}
+    plain: dict[str, Any] = {}
+    for path in map(str, paths):
+        listed = _listed(path, skipped) if suffix(path) == ".toml" else (Entry(n, plain, plain, None) for n in _expand(path, skipped))
+        for entry in listed:
+            key = os.path.abspath(entry.file), str(sorted(entry.options.items()))
+            found[key] = entry if entry.expected or key not in found else found[key]
+    return list(found.values())

@@ -1,0 +1,152 @@
+"""Takes runs through the workers and into a results file, skipping those that it already holds."""
+
+import hashlib
+import re
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from consist.formats.jsontext import json_text, parse_json
+from consist.formats.source import Where, naming, write_text
+from consist.model import clock
+from consist.model.errors import counted
+from consist.runs import store
+from consist.runs.one import Run
+from consist.runs.pool import Ended, Task, run_tasks
+from consist.runs.store import Record
+
+_MOST_FAILURES = 100
+
+
+@dataclass
+class Summary:
+    """Of all the runs asked for, whether done now or found in the file."""
+
+    answers: Counter[str] = field(default_factory=Counter)
+    reused: int = 0
+    ilp_overruled: int = 0
+    failed: int = 0
+    failures: list[str] = field(default_factory=list)  # the first of them
+    _verdicts: dict[str, tuple[Any, str]] = field(default_factory=dict, repr=False)
+
+    def add(self, record: Record, expected: str | None = None) -> None:
+        answer, file, engine = record["answer"], record["file"], record["engine"]
+        self.answers[answer] += 1
+        self.ilp_overruled += bool(record.get("ilp_overruled"))
+        faults = [f"ERROR {file} ({engine}): {record.get('reason')}"] * (answer == "error")
+        if answer in ("yes", "no"):
+            verdict = answer + "".join(f", {name} = {record.get(name)}" for name in record.get("minimised", ()))
+            first, who = self._verdicts.setdefault(record["instance"], (verdict, engine))
+            faults += [f"DISAGREEMENT on {file}: {who} says {first}, but {engine} says {verdict}"] * (first != verdict)
+            faults += [f"UNEXPECTED on {file}: {engine} says {answer}, not {expected}"] * (expected not in (None, answer))
+        self.failed += len(faults)
+        self.failures += faults[: max(0, _MOST_FAILURES - len(self.failures))]
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{self.answers[answer]:,} {answer}" for answer in ("yes", "no", "unknown", "error"))
+        reused = f" {self.reused:,} were already done." * bool(self.reused)
+        overruled = f" CBC was overruled {counted(self.ilp_overruled, 'time')}." * bool(self.ilp_overruled)
+        return f"{counted(self.answers.total(), 'run')}: {counts}.{reused}{overruled}"
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(json_text(parts).encode()).hexdigest()[:20]
+
+
+def _heading(run: Run) -> Record:
+    """`instance` names the question, `slot` the cell of a study, and `key` everything that a rerun would depend on."""
+    content = hashlib.sha256(json_text([run.family, run.parameters]).encode() if run.family else run.data).hexdigest()
+    options = dict(sorted(run.options.items()))
+    slot = _digest(run.file, options, run.engine, run.seed)
+    return {
+        "file": run.file,
+        "key": _digest(slot, content, run.command, run.time_limit, run.memory_limit, run.check, run.certificate),
+        "slot": slot,
+        "instance": _digest(content, options),
+        "sha256": content,
+        "family": run.family,
+        "parameters": run.parameters,
+        "options": options,
+        "minimised": [name for name, flag in (("k", "k"), ("errors", "max_errors")) if options.get(flag) == "min"],
+        "seed": run.seed,
+        "time_limit": run.time_limit,
+        "memory_limit": run.memory_limit,
+        "expected": run.expected,
+    }
+
+
+def _record(heading: Record, engine: str, ended: Ended) -> Record:
+    """`engine` is the one asked for, and `answered_by` the one that `auto` chose."""
+    if ended.stop == "finished":
+        fields = ended.value
+        reason = fields.get("reason") or ""
+        stop = next((cause for cause in ("time", "memory") if cause in reason and fields["answer"] == "unknown"), "finished")
+    else:
+        stop, answer = ended.stop, "error" if ended.stop == "crash" else "unknown"
+        fields = {"answer": answer, "reason": ended.value, "seconds": {"total": ended.seconds}}
+    peak = max(ended.peak_memory, fields.get("peak_memory", 0))
+    if heading["memory_limit"] and peak > heading["memory_limit"] and stop == "finished" and fields["answer"] != "error":
+        stop, fields = "memory", {"answer": "unknown", "reason": "memory limit", "seconds": fields["seconds"]}
+    blank = dict.fromkeys(("reason", "k", "errors", "witness", "conflict_rows", "conflict_sets", "check"))
+    ending = {"engine": engine, "answered_by": fields.get("engine"), "stop": stop, "peak_memory": peak}
+    return heading | blank | fields | ending | {"wall_seconds": round(ended.seconds, 6)}
+
+
+def _kept(record: Record) -> Record:
+    names = ("file", "answer", "engine", "instance", "minimised", "ilp_overruled", "certificate", *record.get("minimised", ()))
+    return {name: record[name] for name in (*names, *["reason"] * (record["answer"] == "error")) if record.get(name)}
+
+
+def execute(
+    runs: Iterable[Run | tuple[Run, str]],
+    total: int,
+    output: Where,
+    certificates: Where | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> Summary:
+    """A run comes with a message if its input could not even be fetched."""
+    summary, start = Summary(), time.monotonic()
+    with store.opened(output) as results:
+        done: dict[str, tuple[str, str]] = {}  # by slot, the latest key and a little of its record
+        for record in results.earlier():
+            done[record["slot"]] = (record["key"] if record["stop"] != "crash" else ""), json_text(_kept(record))
+        if certificates:
+            with naming(certificates):
+                Path(certificates).mkdir(parents=True, exist_ok=True)
+
+        def tasks() -> Iterator[tuple[tuple[Record, str], Task]]:
+            for item in runs:
+                run, fault = item if isinstance(item, tuple) else (item, None)
+                heading = _heading(run)
+                heading["key"] += "!" * bool(fault)
+                key, text = done.get(heading["slot"], ("", "{}"))
+                earlier = parse_json(text, nested=False)
+                if key == heading["key"] and Path(earlier.get("certificate", ".")).exists():
+                    summary.reused += 1
+                    summary.add(earlier, run.expected)
+                elif fault:
+                    finish(heading, run.engine, Ended("finished", {"answer": "error", "reason": fault, "seconds": {"total": 0.0}}))
+                else:
+                    yield (heading, run.engine), Task("consist.runs.one:execute", run, run.time_limit, run.memory_limit)
+
+        def finish(heading: Record, engine: str, ended: Ended) -> None:
+            record = _record(heading, engine, ended)
+            if certificates and record.get("certificate"):
+                stem = re.sub(r"[^\w.-]+", "_", f"{Path(record['file']).name[:60]}.{engine[:20]}").lstrip(".-")
+                write_text(path := Path(certificates, f"{stem}.{record['key'][:10]}.json"), [record["certificate"]])
+                record["certificate"] = str(path)
+            results.append(record)
+            summary.add(record, heading["expected"])
+            count = summary.answers.total()
+            left = (time.monotonic() - start) / (count - summary.reused) * (total - count)
+            clock.tick(f"{count:,} of {total:,} runs, {summary.failed:,} failed, about {left:,.0f} s left")
+
+        with closing(run_tasks(tasks(), jobs, Task("consist.runs.one:warm_up", None), scheduler)) as endings:
+            for (heading, engine), ended in endings:
+                finish(heading, engine, ended)
+    return summary

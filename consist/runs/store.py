@@ -1,0 +1,87 @@
+"""The results file: one JSON line a run, appended whole or not at all."""
+
+import fcntl
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
+
+from consist.formats.jsontext import json_text, parse_json
+from consist.formats.source import Where, naming
+from consist.formats.stored import check_format
+from consist.model.errors import InputError
+
+FORMAT, VERSION = "consist-result", 1
+Record = dict[str, Any]
+_OPENING = json_text({"format": FORMAT})[:-1].encode()
+_FIELDS = {"file": str, "key": str, "slot": str, "instance": str, "answer": str, "engine": str, "stop": str, "seconds": dict}
+
+
+def _records(stream: BinaryIO) -> Iterator[Record]:
+    """Leaves the stream at the end of the last whole line. Only a crash leaves more, and that is no result."""
+    for number, line in enumerate(stream, 1):
+        if not line.endswith(b"\n") and line[: len(_OPENING)] == _OPENING[: len(line)] and not _is_whole(line):
+            stream.seek(-len(line), os.SEEK_CUR)
+            return
+        if line.strip():
+            try:
+                record = parse_json(line.decode("utf-8-sig", "replace"), nested=False)
+                check_format(record, FORMAT, VERSION)
+                if missing := [name for name, kind in _FIELDS.items() if not isinstance(record.get(name), kind)]:
+                    raise InputError(f"the field {missing[0]} is missing")
+            except InputError as error:
+                raise InputError(f"line {number} is not a line of a results file ({error})") from None
+            yield record
+
+
+def _is_whole(line: bytes) -> bool:
+    with suppress(InputError):
+        return bool(parse_json(line.decode(errors="replace"), nested=False))
+    return False
+
+
+def read_results(path: Where) -> Iterator[Record]:
+    with naming(path), open(path, "rb") as stream:
+        yield from _records(stream)
+
+
+class Store:
+    def __init__(self, path: Where, file: io.FileIO) -> None:
+        self.path, self._file = path, file
+
+    def earlier(self) -> Iterator[Record]:
+        """Must be read to its end before the first append."""
+        with naming(self.path), open(self.path, "rb") as stream:
+            yield from _records(stream)
+            end = stream.tell()
+            self._file.truncate(end)
+            stream.seek(max(0, end - 1))
+            if end and stream.read(1) != b"\n":
+                self._file.write(b"\n")
+
+    def append(self, record: Record) -> None:
+        line = memoryview((json_text({"format": FORMAT, "version": VERSION} | record) + "\n").encode())
+        with naming(self.path):
+            end = self._file.seek(0, os.SEEK_END)
+            try:
+                while line:
+                    line = line[self._file.write(line) :]
+            except BaseException:
+                self._file.truncate(end)
+                raise
+
+
+@contextmanager
+def opened(path: Where) -> Iterator[Store]:
+    """Locked against other runs for as long as this process lives."""
+    with naming(path):
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise InputError("results need an ordinary file, so that the run can resume")
+        file = io.FileIO(path, "a")
+    with file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{path}: another run is writing to this file") from None
+        yield Store(path, file)
