@@ -78,7 +78,9 @@ def run_cases(rule: Reduction, numbers: range, settings: Settings) -> Tally:
             tally.counts.update({trial.answer: 1, "witnesses": trial.witnesses})
             if trial.stage:
                 instance, trial = shrink(rule, instance, trial, settings)
-                tally.counterexample = Counterexample(number, rule.source.dump(instance), str(trial.stage), trial.failure)
+                tally.counterexample = Counterexample(
+                    number, rule.source.dump(instance), str(trial.stage), trial.failure
+                )
                 break
             tally.grow(*trial.sizes)
     tally.counts["overruled"] += _overruled(rule) - before

@@ -42,7 +42,9 @@ def chain(source: str, target: str) -> Reduction:
     graph = networkx.DiGraph([(rule.source.name, rule.target.name, {"rule": rule}) for rule in map(get, RULES)])
     if names[0] == names[1] or not networkx.has_path(graph, *names):
         raise InputError(f"no chain of rules leads from {names[0]} to {names[1]}")
-    return reduce(Reduction.then, (graph.edges[step]["rule"] for step in pairwise(networkx.shortest_path(graph, *names))))
+    return reduce(
+        Reduction.then, (graph.edges[step]["rule"] for step in pairwise(networkx.shortest_path(graph, *names)))
+    )
 
 
 def file_of(name: str) -> str | None:

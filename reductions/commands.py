@@ -61,7 +61,11 @@ def reduce(
     check_outputs([file, forward, back, file_of(rule)], [output])
     reduction = get(rule)
     saved = load_certificate(forward or back or "") if forward or back else None
-    k = int(checked_count(k if k is not None else saved.k if saved and saved.k and saved.sought.family != "cnf" else 2, 1, "-k"))
+    k = int(
+        checked_count(
+            k if k is not None else saved.k if saved and saved.k and saved.sought.family != "cnf" else 2, 1, "-k"
+        )
+    )
     with Progress() as progress, clock.limited(time_limit, progress=progress):
         loaded = load_for(file, saved, reading) if saved and forward else load(file, reading)
         source = files.source_instance(reduction, loaded.problem, k)
@@ -77,7 +81,9 @@ def reduce(
             raise InputError(f"{reduction.name} raised {error!r}; consist verify finds a small case") from None
         write(files.as_written(reduction, target), output, to)
     note(" ".join(loaded.notes))
-    note(f"Applied {reduction.name}. Wrote {reduction.target.name} (k = {target.k}), {target.data.summary()}, to {output}.")
+    note(
+        f"Applied {reduction.name}. Wrote {reduction.target.name} (k = {target.k}), {target.data.summary()}, to {output}."
+    )
 
 
 def _free_name(rule: str) -> str:
@@ -134,11 +140,19 @@ def verify(
     check_outputs([file_of(rule) for rule in rules], [output])
     if replay:
         trial = verifier.replay(get(rules[0]), replay)
-        text = f"{trial.stage} fails: {trial.failure}" if trial.stage else f"no failure on this instance ({trial.answer})"
+        text = (
+            f"{trial.stage} fails: {trial.failure}" if trial.stage else f"no failure on this instance ({trial.answer})"
+        )
         say(json_text(asdict(trial)) if json else text)
         return 1 if trial.stage else 0 if trial.answer in ("yes", "no") else 3
     settings = verifier.settings_of(
-        size=size, count=count, random_size=random_size, witnesses=witnesses, engine=engine, seed=seed, time_limit=time_limit
+        size=size,
+        count=count,
+        random_size=random_size,
+        witnesses=witnesses,
+        engine=engine,
+        seed=seed,
+        time_limit=time_limit,
     )
     with Progress() as progress, clock.limited(progress=progress):
         reports = list(verifier.verify_named(list(dict.fromkeys(rules or RULES)), settings, jobs, scheduler))

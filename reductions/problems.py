@@ -27,7 +27,9 @@ def _as_is(data: Any) -> Any:
 
 def _both_ways(formula: Formula) -> Formula:
     """Not all equal: each clause has a true literal, and a false one."""
-    return Formula(Ragged.joined([formula.clauses, formula.clauses.with_items(-formula.clauses.items)]), formula.variables)
+    return Formula(
+        Ragged.joined([formula.clauses, formula.clauses.with_items(-formula.clauses.items)]), formula.variables
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,7 +45,9 @@ class Solvable(Problem):
 
     def solve(self, instance: Instance, engine: str = "auto") -> Result:
         sought = self.sought(instance)
-        return consist.solve(self.posed(instance.data), sought, engine=engine if engine in ENGINES[sought.family] else "auto")
+        return consist.solve(
+            self.posed(instance.data), sought, engine=engine if engine in ENGINES[sought.family] else "auto"
+        )
 
     def witnesses(self, instance: Instance, most: int, random: Random, engine: str) -> list[Any] | None:
         result, data = self.solve(instance, engine), self.posed(instance.data)
@@ -57,7 +61,9 @@ class Solvable(Problem):
         if isinstance(data, Formula):
             return witnesses.assignments(data, result.sought, most, random)
         sought = named_class(f"{result.witness.gate}-net") if isinstance(result.witness, Net) else result.sought
-        return witnesses.hypotheses(data, sought, result.witness, instance.k, most, random, "brute" if engine == "brute" else "auto")
+        return witnesses.hypotheses(
+            data, sought, result.witness, instance.k, most, random, "brute" if engine == "brute" else "auto"
+        )
 
     def fault(self, instance: Any) -> str | None:
         if not isinstance(instance, Instance) or not isinstance(instance.data, self.kind):
@@ -70,7 +76,9 @@ class Solvable(Problem):
         data, k = instance
         if isinstance(data, Sample):
             rows = [[int(cell) for cell in row] for row in data.values()]
-            return repr({"rows": rows, "labels": data.labels.astype(int).tolist(), "columns": len(data.columns), "k": k})
+            return repr(
+                {"rows": rows, "labels": data.labels.astype(int).tolist(), "columns": len(data.columns), "k": k}
+            )
         if isinstance(data, Hypergraph):
             return repr({"sets": list(data), "points": len(data.points), "k": k})
         return repr({"clauses": list(data), "variables": data.variables})

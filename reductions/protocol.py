@@ -40,7 +40,9 @@ class Problem:
 
     def witnesses(self, instance: Any, most: int, random: Random, engine: str) -> list[Any] | None:
         """All witnesses, or `most` varied ones. Empty for a no, and None if that is unknown."""
-        found = list(islice(filter(lambda witness: self.check(instance, witness), self.candidates(instance)), 50 * most))
+        found = list(
+            islice(filter(lambda witness: self.check(instance, witness), self.candidates(instance)), 50 * most)
+        )
         return found if len(found) <= most else random.sample(found, most)
 
     def fault(self, instance: Any) -> str | None:

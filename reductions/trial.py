@@ -96,12 +96,19 @@ def witnesses_of(problem: Problem, instance: Any, settings: Settings, engine: st
     try:
         with clock.limited(settings.time_limit):
             arguments = instance, most, Random(settings.seed), engine
-            return _call(f"solving {problem.name}", settings.time_limit + 30 * (type(problem) is not Problem), problem.witnesses, *arguments)
+            return _call(
+                f"solving {problem.name}",
+                settings.time_limit + 30 * (type(problem) is not Problem),
+                problem.witnesses,
+                *arguments,
+            )
     except LimitReached:
         return None
 
 
-def _check_map(stage: str, carry: Callable, source: Any, witness: Any, problem: Problem, instance: Any, seconds: float) -> None:
+def _check_map(
+    stage: str, carry: Callable, source: Any, witness: Any, problem: Problem, instance: Any, seconds: float
+) -> None:
     try:
         image = _call(stage, seconds, carry, source, witness)
     except _Failed as failure:
@@ -129,7 +136,9 @@ def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
     if bool(ours) != bool(theirs):
         stage = "yes to yes" if ours else "no to no"
         found = f"the {'source' if ours else 'target'} has the witness {_shown((ours or theirs)[0])}"
-        raise _Failed(stage, f"{found}, but the {'target' if ours else 'source'} has none; the target is {_shown(target)}")
+        raise _Failed(
+            stage, f"{found}, but the {'target' if ours else 'source'} has none; the target is {_shown(target)}"
+        )
     for witness in ours:
         _check_map("the forward map", rule.forward, source, witness, rule.target, target, seconds)
     for witness in theirs:

@@ -50,7 +50,9 @@ class Report:
         counts = f"{self.yes:,} yes, {self.no:,} no, {self.unknown:,} unknown"
         counts += f", {self.skipped:,} outside the rule" * bool(self.skipped)
         counts += f"; CBC overruled {counted(self.ilp_overruled, 'time')}" * (self.settings.engine == "ilp")
-        growth = f"blow-up at most {self.blow_up:.1f} times (size {self.largest[0]} to {self.largest[1]} at the largest)"
+        growth = (
+            f"blow-up at most {self.blow_up:.1f} times (size {self.largest[0]} to {self.largest[1]} at the largest)"
+        )
         return f"{self.rule}: {verdict}\n  {counts}; {self.witnesses:,} witnesses mapped; {growth}"
 
     def save(self, path: Where) -> None:
@@ -114,7 +116,9 @@ def verify_named(
                         instance = rules[name].source.dump(cases.case(rules[name], numbers[0], settings))
                     cause = "it did not return" if ended.stop == "time" else ended.value
                     tallies[name].add(Tally(counterexample=Counterexample(numbers[0], instance, "the rule", cause)))
-                done = sum(tally.counts[answer] for tally in tallies.values() for answer in ("yes", "no", "unknown", "skipped"))
+                done = sum(
+                    tally.counts[answer] for tally in tallies.values() for answer in ("yes", "no", "unknown", "skipped")
+                )
                 clock.tick(f"{done:,} of {sum(totals.values()):,} instances")
         stretches.sort(key=lambda stretch: stretch[1].start)
     return (_report(name, tallies[name], settings, seconds[name]) for name in names)

@@ -50,7 +50,9 @@ def assignments(formula: Formula, sought: HypothesisClass, most: int, random: Ra
         signs = np.array([random.choice((1, -1)) for _ in range(formula.variables)], int)
         clauses: Ragged = formula.clauses
         flipped = Formula(clauses.with_items(clauses.items * signs[np.abs(clauses.items) - 1]), formula.variables)
-        return Assignment([v == (sign > 0) for v, sign in zip(_first(flipped, sought, 1, "sat").values, signs.tolist())])
+        return Assignment(
+            [v == (sign > 0) for v, sign in zip(_first(flipped, sought, 1, "sat").values, signs.tolist())]
+        )
 
     return _all_or_varied(formula.variables, most, lambda: brute.assignments(formula), shuffled, random)
 
@@ -66,7 +68,9 @@ def _jittered(sample: Sample, net: Net, random: Random) -> Net:
     return Net(net.features, tuple(units), net.gate, net.columns)
 
 
-def hypotheses(sample: Sample, sought: HypothesisClass, first: Any, k: int, most: int, random: Random, engine: str) -> list[Any]:
+def hypotheses(
+    sample: Sample, sought: HypothesisClass, first: Any, k: int, most: int, random: Random, engine: str
+) -> list[Any]:
     """Nets or DNFs that share the rows out in other ways than `first` does, a row often going to several parts."""
     is_net = isinstance(first, Net)
     side = first.gate == "or" if is_net else True

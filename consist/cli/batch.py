@@ -84,7 +84,9 @@ def batch(
     json
         Print the summary as one JSON object.
     """
-    return _finish(run_batch, paths, output, json, **asdict(question), **asdict(running), **asdict(limits), **asdict(reading))
+    return _finish(
+        run_batch, paths, output, json, **asdict(question), **asdict(running), **asdict(limits), **asdict(reading)
+    )
 
 
 def bench(

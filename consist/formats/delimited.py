@@ -21,7 +21,7 @@ _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ":
 _HEAD = 1000
 
 
-def _reader(lines: Iterator[str], separator: str) -> Iterator[Row]:
+def split(lines: Iterator[str], separator: str) -> Iterator[Row]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -35,7 +35,7 @@ def separator_of(text: str) -> str:
     scores = {}
     for separator in _SEPARATORS:
         try:
-            rows = list(_reader(iter(head), separator))
+            rows = list(split(iter(head), separator))
         except csv.Error:
             continue
         widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -46,7 +46,7 @@ def separator_of(text: str) -> str:
 
 
 def _blocks(text: str, separator: str) -> Iterator[Block]:
-    reader, line, size = _reader(lines_of(text), separator), 0, _HEAD
+    reader, line, size = split(lines_of(text), separator), 0, _HEAD
     while True:
         try:
             rows = list(islice(reader, size))

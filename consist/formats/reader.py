@@ -1,5 +1,6 @@
 """The one reader behind every command."""
 
+import io
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +12,7 @@ import numpy as np
 from consist.formats.detect import format_of
 from consist.formats.options import Loaded, Reading
 from consist.formats.sheet import Sheet
-from consist.formats.source import Where, decode, naming, read_bytes, suffix
+from consist.formats.source import Where, decode, naming, read_bytes, suffix, unpacked
 from consist.model.arrays import columns_of
 from consist.model.errors import InputError, unknown_name
 from consist.model.hypergraph import Hypergraph
@@ -74,7 +75,7 @@ def _interpret(form: str, found: Sheet | Loaded, reading: Reading) -> Loaded:
 
 def load_bytes(data: bytes, name: Where, reading: Reading) -> Loaded:
     with naming(name):
-        return _interpret(*parse(data, suffix(name), reading), reading)
+        return _interpret(*parse(unpacked(io.BytesIO(data)), suffix(name), reading), reading)
 
 
 def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> Loaded:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import webencodings
 
@@ -38,22 +38,26 @@ def naming(path: Where) -> Iterator[None]:
         raise InputError(f"{name}: {error.strerror or error}") from None
 
 
-def read_bytes(path: Where) -> bytes:
+def unpacked(raw: BinaryIO) -> bytes:
     from lzma import LZMAError
 
     from xopen import xopen
 
-    with sys.stdin.buffer if str(path) == "-" else open(path, "rb") as raw:
-        data = io.BytesIO()
-        try:
-            with xopen(raw if raw.seekable() else io.BytesIO(raw.read(limits.BYTES + 1)), "rb", threads=0) as stream:
-                while block := stream.read(1 << 24):
-                    tick("reading")
-                    data.write(block)
-                    limits.at_most(data.tell(), limits.BYTES, "bytes")
-        except (EOFError, LZMAError, zlib.error) as error:
-            raise InputError(f"the compressed data is damaged or cut short ({error})") from None
+    data = io.BytesIO()
+    try:
+        with xopen(raw, "rb", threads=0) as stream:
+            while block := stream.read(1 << 24):
+                tick("reading")
+                data.write(block)
+                limits.at_most(data.tell(), limits.BYTES, "bytes")
+    except (EOFError, LZMAError, zlib.error) as error:
+        raise InputError(f"the compressed data is damaged or cut short ({error})") from None
     return data.getvalue()
+
+
+def read_bytes(path: Where) -> bytes:
+    with sys.stdin.buffer if str(path) == "-" else open(path, "rb") as raw:
+        return unpacked(raw if raw.seekable() else io.BytesIO(raw.read(limits.BYTES + 1)))
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

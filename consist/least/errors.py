@@ -142,7 +142,9 @@ class _Search:
                     return (yield from self._evidence(errors, tree))
                 row, kept, pool, known = stack.pop()
                 dropped, kept = dropped & ~row, kept | row
-                pool = pool[:_POOL] + [core for core in self.cores[max(known, len(self.cores) - _POOL) :] if not core & dropped]
+                pool = pool[:_POOL] + [
+                    core for core in self.cores[max(known, len(self.cores) - _POOL) :] if not core & dropped
+                ]
             elif packing:
                 branch = min(packing, key=lambda core: (core & ~kept).bit_count()) & ~kept
                 row = max((1 << r for r in members(branch)), key=lambda row: sum(1 for core in pool[:60] if core & row))
@@ -161,7 +163,9 @@ class _Search:
                 number[core := next(core for core in self.cores if core & row)] = len(number)
                 union |= core
         steps = [
-            [0, len(step), *map(number.__getitem__, step)] if isinstance(step, list) else [(union & 2 * step - 1).bit_count()]
+            [0, len(step), *map(number.__getitem__, step)]
+            if isinstance(step, list)
+            else [(union & 2 * step - 1).bit_count()]
             for step in tree
         ]
         cores = []
@@ -176,7 +180,9 @@ class _Search:
         walk, proof, spent = self.walk(), None, [0.0, 0.0]
         best, patience = bounds.upper, 20_000.0
         try:
-            while (lower := bounds.lower or 0) < (upper := bounds.upper or 0) and (enough is None or lower <= enough < upper):
+            while (lower := bounds.lower or 0) < (upper := bounds.upper or 0) and (
+                enough is None or lower <= enough < upper
+            ):
                 if upper != best:
                     best, patience = upper, 20_000 + 3 * spent[0]
                 # The walk gets half of the time while it still gains, and then a fifth.
@@ -199,7 +205,12 @@ class Tolerant:
     """An engine for hypotheses that may get some rows wrong."""
 
     def __init__(
-        self, sample: Sample, decide: Callable[[int], Decide], quick: Callable[[], Probe] | None, errors: int | None, seed: int
+        self,
+        sample: Sample,
+        decide: Callable[[int], Decide],
+        quick: Callable[[], Probe] | None,
+        errors: int | None,
+        seed: int,
     ) -> None:
         """`quick` makes a probe for k = 1. `errors` is None to find the fewest."""
         self.sample, self.at, self.quick, self.errors, self.seed = sample, decide, quick, errors, seed
@@ -211,7 +222,9 @@ class Tolerant:
                 return (yield from _Search(self.sample, decide, self.quick(), bounds, self.seed).run(self.errors))
             except FloatingPointError:
                 pass  # the bounds hold only exact results, so the exact probe carries on from them
-        return (yield from _Search(self.sample, decide, ExactProbe(self.sample, decide), bounds, self.seed).run(self.errors))
+        return (
+            yield from _Search(self.sample, decide, ExactProbe(self.sample, decide), bounds, self.seed).run(self.errors)
+        )
 
     def decide(self, k: int) -> Steps[Outcome]:
         yield from self.minimise(k, bounds := Bounds(0))

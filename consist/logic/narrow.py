@@ -39,7 +39,9 @@ def pure_terms(literals: Literals, wanted: int, unwanted: int, width: int, met: 
             bar, top = level + 1, literals.tops[feature]
             while bar <= top and (kept := wanted & literals.passing((feature, bar))):
                 # Of the bars that keep the same wanted rows, the highest rejects the most.
-                bar += bisect_left(range(bar + 1, top + 1), True, key=lambda b: kept & literals.passing((feature, b)) != kept)  # noqa: B023
+                bar += bisect_left(
+                    range(bar + 1, top + 1), True, key=lambda b: kept & literals.passing((feature, b)) != kept
+                )  # noqa: B023
                 branches.append(([*tests, (feature, bar)], kept, left := unwanted & literals.passing((feature, bar))))
                 if not left:
                     break

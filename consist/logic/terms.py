@@ -49,7 +49,9 @@ class Covering:
         paired = [row for row in group if row in self.pairs] if self.pairs else []
         known = [Conflict((a, b), (self.pairs[a][b],)) for a, b in combinations(paired, 2) if b in self.pairs[a]]
         negatives = list(members(inside))
-        return known or list({c.rows: c for c in (self.conflict(group, n) for n in negatives[:: len(negatives) // 3 + 1])}.values())
+        return known or list(
+            {c.rows: c for c in (self.conflict(group, n) for n in negatives[:: len(negatives) // 3 + 1])}.values()
+        )
 
     def missed(self, parts: Sequence[tuple[Test, ...]]) -> list[int]:
         left = self.literals.wanted
@@ -113,7 +115,11 @@ class TermsEngine:
         yield 200 + literals.levels.size / 1000
         if k == 1 and literals.wanted:
             found = self.theory.fit(np.flatnonzero(marks(literals.wanted, rows)))
-            return Conflicts.single(min(found, key=lambda c: len(c.rows))) if isinstance(found, list) else literals.rule([found])
+            return (
+                Conflicts.single(min(found, key=lambda c: len(c.rows)))
+                if isinstance(found, list)
+                else literals.rule([found])
+            )
         if clash := literals.sample.clash:
             own, other = clash[:: -1 if literals.dual else 1]
             return Conflicts.single(Conflict((own,), (other,)))

@@ -56,6 +56,13 @@ def size_of(witness: Witness, sought: HypothesisClass) -> int:
     return max(1, len(witness.terms) if isinstance(witness, RuleList) else witness.size)
 
 
+def file_rows(rows: Sequence[int] | np.ndarray, reading: dict[str, Any]) -> list[int]:
+    """0-based rows of a sample as 1-based data rows of its file, which counts any incomplete ones too."""
+    dropped = np.array(reading.get("dropped", ()), np.int64)
+    counts = np.asarray(rows, np.int64) + 1
+    return (counts + np.searchsorted(dropped - np.arange(len(dropped)), counts, side="right")).tolist()
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """An answer. With `min`, a yes also has `evidence`: that nothing smaller works."""
@@ -93,10 +100,7 @@ class Result:
         return self.numbered(self.culprits[0]) if self.answer == Answer.NO else None
 
     def numbered(self, rows: Sequence[int] | np.ndarray) -> list[int]:
-        """Rows of the sample as 1-based data rows of its file, where incomplete ones were left out too."""
-        dropped = np.array(self.reading.get("dropped", ()), np.int64)
-        counts = np.asarray(rows, np.int64) + 1
-        return (counts + np.searchsorted(dropped - np.arange(len(dropped)), counts, side="right")).tolist()
+        return file_rows(rows, self.reading)
 
     @property
     def error_rows(self) -> list[int]:

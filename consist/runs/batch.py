@@ -41,13 +41,23 @@ def batch(
     """
     options, bounds = checked_options(options), checked_limits(time_limit, memory_limit)
     who = contenders(engines, solvers)
-    listed = entries([paths] if isinstance(paths, str | os.PathLike) else paths, [output, *filter(None, [certificates])])
+    listed = entries(
+        [paths] if isinstance(paths, str | os.PathLike) else paths, [output, *filter(None, [certificates])]
+    )
     if not listed:
         raise InputError("name at least one file, folder, glob or manifest")
 
     def runs() -> Iterator[Run | tuple[Run, str]]:
         for file, own, own_bounds, expected in listed:
-            run = Run(file, options | own, seed=seed, check=check, certificate=bool(certificates), expected=expected, **bounds | own_bounds)
+            run = Run(
+                file,
+                options | own,
+                seed=seed,
+                check=check,
+                certificate=bool(certificates),
+                expected=expected,
+                **bounds | own_bounds,
+            )
             try:
                 run = replace(run, data=_fetch(file))
             except InputError as error:

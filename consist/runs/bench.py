@@ -23,8 +23,16 @@ def sweep(values: Iterable[float | str] | float | str, whole: bool) -> list[floa
     numbers: list[Decimal] = []
     for item in split(values):  # type: ignore[arg-type]
         match = re.fullmatch(rf"({_NUMBER})(?::({_NUMBER})(?::({_NUMBER}))?)?", item)
-        if not match or whole and "." in item or not Decimal(match[3] or 1) or Decimal(match[2] or match[1]) < Decimal(match[1]):
-            raise InputError(f"expected {'whole ' * whole}numbers, or a rising range FIRST:LAST:STEP, not {quoted(item)}")
+        if (
+            not match
+            or whole
+            and "." in item
+            or not Decimal(match[3] or 1)
+            or Decimal(match[2] or match[1]) < Decimal(match[1])
+        ):
+            raise InputError(
+                f"expected {'whole ' * whole}numbers, or a rising range FIRST:LAST:STEP, not {quoted(item)}"
+            )
         first, last, step = Decimal(match[1]), Decimal(match[2] or match[1]), Decimal(match[3] or 1)
         at_most(count := int((last - first) / step) + 1, MOST_RUNS // 100, "values in a range")
         numbers += [first + i * step for i in range(count)]

@@ -21,7 +21,13 @@ def cactus(axes: Any, times: Mapping[str, Sequence[float]]) -> None:
     """From each solver's times, infinite where it gave no answer."""
     for name, own in times.items():
         solved = sorted(max(seconds, _FLOOR) for seconds in own if seconds < np.inf)
-        axes.plot(range(1, len(solved) + 1), solved, marker="o" if len(solved) < 150 else "", markersize=3, label=f"{_name(name)} ({len(solved)} of {len(own)})")
+        axes.plot(
+            range(1, len(solved) + 1),
+            solved,
+            marker="o" if len(solved) < 150 else "",
+            markersize=3,
+            label=f"{_name(name)} ({len(solved)} of {len(own)})",
+        )
     axes.set(xlabel="instances solved", ylabel="seconds for each", xlim=(0, 1.02 * max(map(len, times.values()))))
     if any(min(own) < np.inf for own in times.values()):
         logarithmic(axes, "y")
@@ -39,7 +45,9 @@ def scatter(axes: Any, first: Sequence[Row], second: Sequence[Row]) -> None:
     for kind, marker in kinds.items():
         own = [(a, b) for a, b in pairs if (a.answer if a.solved and b.solved else "unsolved by one or both") == kind]
         if own:
-            axes.scatter([_shown(a) for a, _ in own], [_shown(b) for _, b in own], s=18, marker=marker, alpha=0.7, label=kind)
+            axes.scatter(
+                [_shown(a) for a, _ in own], [_shown(b) for _, b in own], s=18, marker=marker, alpha=0.7, label=kind
+            )
     ends = [function(map(_shown, [*first, *second])) * factor for function, factor in ((min, 0.7), (max, 1.4))]
     axes.plot(ends, ends, color="#999999", linewidth=0.8)
     axes.set(xlabel=f"{_name(first[0].engine)}, seconds", ylabel=f"{_name(second[0].engine)}, seconds")
@@ -54,7 +62,15 @@ def scaling(axes: Any, rows: Sequence[Row]) -> None:
         for solved, marker, label in ((True, "o", f"{_name(engine)}"), (False, "^", f"{_name(engine)}, unsolved")):
             if part := [row for row in own if row.solved == solved]:
                 label += f": {str(fit).split(';')[0]}" if fit and solved else ""
-                axes.scatter([row.parameters["size"] for row in part], list(map(_shown, part)), s=16 if solved else 45, marker=marker, color=colour, alpha=0.6, label=label)
+                axes.scatter(
+                    [row.parameters["size"] for row in part],
+                    list(map(_shown, part)),
+                    s=16 if solved else 45,
+                    marker=marker,
+                    color=colour,
+                    alpha=0.6,
+                    label=label,
+                )
         if fit:
             known = [size for size, seconds in figures.medians(own).items() if seconds < np.inf]
             sizes = np.linspace(min(known), max(known), 50)

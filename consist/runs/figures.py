@@ -45,7 +45,9 @@ class Row:
     def setting(self, varied: str) -> str:
         """All that is fixed while one parameter varies."""
         fixed = {**self.parameters, **self.options}.items()
-        return " ".join([str(self.family), *(f"{name}={value}" for name, value in fixed if name not in (varied, "seed"))])
+        return " ".join(
+            [str(self.family), *(f"{name}={value}" for name, value in fixed if name not in (varied, "seed"))]
+        )
 
 
 def load_rows(paths: Sequence[Where]) -> tuple[list[Row], Summary]:
@@ -56,11 +58,17 @@ def load_rows(paths: Sequence[Where]) -> tuple[list[Row], Summary]:
             with naming(path):
                 try:
                     fields: Any = {name: record.get(name) for name in Row.__dataclass_fields__}
-                    fields |= {"seconds": float(record["seconds"]["total"]), "ilp_overruled": bool(fields["ilp_overruled"])}
+                    fields |= {
+                        "seconds": float(record["seconds"]["total"]),
+                        "ilp_overruled": bool(fields["ilp_overruled"]),
+                    }
                     fields |= {name: dict(record[name]) for name in ("parameters", "options")}
                 except MALFORMED as error:
                     raise InputError(f"a result is malformed: {fault(error)}") from None
-            latest[record["slot"]] = Row(**fields), fields | {name: record.get(name) for name in ("minimised", "expected")}
+            latest[record["slot"]] = (
+                Row(**fields),
+                fields | {name: record.get(name) for name in ("minimised", "expected")},
+            )
     if not latest:
         raise InputError(f"{', '.join(map(str, paths)) or 'report'}: there are no results")
     summary = Summary()
@@ -121,7 +129,9 @@ class Growth:
         return np.exp(self.intercept + self.slope * (sizes if self.exponential else np.log(sizes)))
 
     def __str__(self) -> str:
-        slope, error = (self.slope / np.log(2), self.error / np.log(2)) if self.exponential else (self.slope, self.error)
+        slope, error = (
+            (self.slope / np.log(2), self.error / np.log(2)) if self.exponential else (self.slope, self.error)
+        )
         law = f"2^(({slope:.3g} ± {error:.2g}) n)" if self.exponential else f"n^({slope:.2f} ± {error:.2f})"
         return law + f"; sizes beyond the limit, and so not in the fit: {self.censored}" * bool(self.censored)
 
@@ -147,7 +157,10 @@ def shares_of_yes(rows: Sequence[Row]) -> dict[float, tuple[float, float]]:
     shares = {}
     for density, own in grouped(rows, lambda row: row.parameters["density"]).items():
         answers = [{row.answer for row in runs} for runs in grouped(own, lambda row: row.instance).values()]
-        shares[density] = (float(np.mean(["yes" in a for a in answers])), float(np.mean(["no" not in a for a in answers])))
+        shares[density] = (
+            float(np.mean(["yes" in a for a in answers])),
+            float(np.mean(["no" not in a for a in answers])),
+        )
     return shares
 
 

@@ -24,13 +24,17 @@ def _expand(pattern: str, skipped: Sequence[Path]) -> list[str]:
     """A path that names one file is kept even if it is missing, which then costs that run alone."""
     if os.path.isdir(pattern):
         names = glob.glob(os.path.join(glob.escape(pattern), "**"), recursive=True)
-        names = [name for name in names if suffix(name) not in _NOT_INSTANCES and not Path(name).name.startswith("README")]
+        names = [
+            name for name in names if suffix(name) not in _NOT_INSTANCES and not Path(name).name.startswith("README")
+        ]
     elif os.path.exists(pattern) or not glob.has_magic(pattern):
         return [os.path.normpath(pattern)]
     else:
         names = glob.glob(pattern, recursive=True)
     ours = tuple(f"{path}{os.sep}" for path in skipped)
-    files = sorted(os.path.normpath(n) for n in names if os.path.isfile(n) and not f"{os.path.abspath(n)}{os.sep}".startswith(ours))
+    files = sorted(
+        os.path.normpath(n) for n in names if os.path.isfile(n) and not f"{os.path.abspath(n)}{os.sep}".startswith(ours)
+    )
     if not files:
         raise InputError(f"{pattern}: there are no instance files here")
     return files
@@ -53,7 +57,9 @@ def _listed(path: str, skipped: Sequence[Path]) -> Iterator[Entry]:
                 options, names = checked_options(fields), _expand(os.path.join(os.path.dirname(path), file), skipped)
             except InputError as error:
                 raise InputError(f"instance {number}: {error}") from None
-            yield from (Entry(name, options, {n: v for n, v in limits.items() if v is not None}, expected) for name in names)
+            yield from (
+                Entry(name, options, {n: v for n, v in limits.items() if v is not None}, expected) for name in names
+            )
 
 
 def entries(paths: Sequence[Where], outputs: Sequence[Where]) -> list[Entry]:
@@ -61,7 +67,11 @@ def entries(paths: Sequence[Where], outputs: Sequence[Where]) -> list[Entry]:
     skipped, found = [Path(os.path.abspath(path)) for path in outputs], {}
     plain: dict[str, Any] = {}
     for path in map(str, paths):
-        listed = _listed(path, skipped) if suffix(path) == ".toml" else (Entry(n, plain, plain, None) for n in _expand(path, skipped))
+        listed = (
+            _listed(path, skipped)
+            if suffix(path) == ".toml"
+            else (Entry(n, plain, plain, None) for n in _expand(path, skipped))
+        )
         for entry in listed:
             key = os.path.abspath(entry.file), str(sorted(entry.options.items()))
             found[key] = entry if entry.expected or key not in found else found[key]

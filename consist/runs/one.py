@@ -56,7 +56,10 @@ def surroundings() -> dict[str, Any]:
     with suppress(OSError, IndexError):
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
     machine = {"system": platform.platform(), "processor": processor, "cores": os.cpu_count()}
-    return {"versions": {"python": platform.python_version()} | {name: version(name) for name in packages}, "machine": machine}
+    return {
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in packages},
+        "machine": machine,
+    }
 
 
 def _reset_peak() -> None:

@@ -59,4 +59,11 @@ def run_outside(command: str, problem: Problem, sought: HypothesisClass, errors:
         check_witness(formula, Assignments(), 1, Assignment([str(v + 1) in true for v in range(formula.variables)]))
         check = "valid"
     reason = "the solver gave no answer" if answer == "unknown" else None
-    return {"answer": answer, "reason": reason, "class": sought.name, "k": sought.k, "check": check, "seconds": {"total": seconds}}
+    return {
+        "answer": answer,
+        "reason": reason,
+        "class": sought.name,
+        "k": sought.k,
+        "check": check,
+        "seconds": {"total": seconds},
+    }

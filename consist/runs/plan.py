@@ -55,4 +55,7 @@ def checked_limits(time_limit: Any, memory_limit: int | str | None) -> dict[str,
     if not isinstance(time_limit, int | float | None):
         raise InputError("the time limit must be a number of seconds")
     with clock.limited(time_limit):
-        return {"time_limit": None if time_limit is None else float(time_limit), "memory_limit": limits.bytes_of(memory_limit)}
+        return {
+            "time_limit": None if time_limit is None else float(time_limit),
+            "memory_limit": limits.bytes_of(memory_limit),
+        }

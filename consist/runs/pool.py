@@ -88,7 +88,9 @@ class Worker:
                 finished, value = self.channel.recv()
             except (EOFError, OSError):
                 code = self.stop()
-                cause = f"was killed by {signal.Signals(code - 128).name}" if 128 < code < 160 else f"exited with {code}"
+                cause = (
+                    f"was killed by {signal.Signals(code - 128).name}" if 128 < code < 160 else f"exited with {code}"
+                )
                 finished, value = False, f"the worker {cause}"
             return Ended("finished" if finished else "crash", value, now - self._start, self._peak)
         if now - self._probed >= (_PULSE if task.memory_limit else 10 * _PULSE):

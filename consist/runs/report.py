@@ -36,7 +36,9 @@ class Report:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     def line(tag: str, cells: Sequence[Any]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape('' if cell is None else str(cell))}</{tag}>" for cell in cells) + "</tr>"
+        return (
+            "<tr>" + "".join(f"<{tag}>{escape('' if cell is None else str(cell))}</{tag}>" for cell in cells) + "</tr>"
+        )
 
     return f"<div class=wide><table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table></div>"
 
@@ -78,7 +80,9 @@ def _page(report: Report) -> Iterator[str]:
 
 
 def _csv(rows: Sequence[Row]) -> str:
-    cells = ([*(getattr(row, name) for name in (*_COLUMNS, "family")), *map(row.parameters.get, _PARAMETERS)] for row in rows)
+    cells = (
+        [*(getattr(row, name) for name in (*_COLUMNS, "family")), *map(row.parameters.get, _PARAMETERS)] for row in rows
+    )
     body = ([inert(cell, "'") if isinstance(cell, str) else cell for cell in row] for row in cells)
     return csv_lines([(*_COLUMNS, "family", *_PARAMETERS), *body])
 

@@ -42,7 +42,9 @@ class Summary:
             verdict = answer + "".join(f", {name} = {record.get(name)}" for name in record.get("minimised", ()))
             first, who = self._verdicts.setdefault(record["instance"], (verdict, engine))
             faults += [f"DISAGREEMENT on {file}: {who} says {first}, but {engine} says {verdict}"] * (first != verdict)
-            faults += [f"UNEXPECTED on {file}: {engine} says {answer}, not {expected}"] * (expected not in (None, answer))
+            faults += [f"UNEXPECTED on {file}: {engine} says {answer}, not {expected}"] * (
+                expected not in (None, answer)
+            )
         self.failed += len(faults)
         self.failures += faults[: max(0, _MOST_FAILURES - len(self.failures))]
 
@@ -84,12 +86,19 @@ def _record(heading: Record, engine: str, ended: Ended) -> Record:
     if ended.stop == "finished":
         fields = ended.value
         reason = fields.get("reason") or ""
-        stop = next((cause for cause in ("time", "memory") if cause in reason and fields["answer"] == "unknown"), "finished")
+        stop = next(
+            (cause for cause in ("time", "memory") if cause in reason and fields["answer"] == "unknown"), "finished"
+        )
     else:
         stop, answer = ended.stop, "error" if ended.stop == "crash" else "unknown"
         fields = {"answer": answer, "reason": ended.value, "seconds": {"total": ended.seconds}}
     peak = max(ended.peak_memory, fields.get("peak_memory", 0))
-    if heading["memory_limit"] and peak > heading["memory_limit"] and stop == "finished" and fields["answer"] != "error":
+    if (
+        heading["memory_limit"]
+        and peak > heading["memory_limit"]
+        and stop == "finished"
+        and fields["answer"] != "error"
+    ):
         stop, fields = "memory", {"answer": "unknown", "reason": "memory limit", "seconds": fields["seconds"]}
     blank = dict.fromkeys(("reason", "k", "errors", "witness", "conflict_rows", "conflict_sets", "check"))
     ending = {"engine": engine, "answered_by": fields.get("engine"), "stop": stop, "peak_memory": peak}
@@ -97,7 +106,16 @@ def _record(heading: Record, engine: str, ended: Ended) -> Record:
 
 
 def _kept(record: Record) -> Record:
-    names = ("file", "answer", "engine", "instance", "minimised", "ilp_overruled", "certificate", *record.get("minimised", ()))
+    names = (
+        "file",
+        "answer",
+        "engine",
+        "instance",
+        "minimised",
+        "ilp_overruled",
+        "certificate",
+        *record.get("minimised", ()),
+    )
     return {name: record[name] for name in (*names, *["reason"] * (record["answer"] == "error")) if record.get(name)}
 
 
@@ -130,7 +148,11 @@ def execute(
                     summary.reused += 1
                     summary.add(earlier, run.expected)
                 elif fault:
-                    finish(heading, run.engine, Ended("finished", {"answer": "error", "reason": fault, "seconds": {"total": 0.0}}))
+                    finish(
+                        heading,
+                        run.engine,
+                        Ended("finished", {"answer": "error", "reason": fault, "seconds": {"total": 0.0}}),
+                    )
                 else:
                     yield (heading, run.engine), Task("consist.runs.one:execute", run, run.time_limit, run.memory_limit)
 

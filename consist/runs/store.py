@@ -15,7 +15,16 @@ from consist.model.errors import InputError
 FORMAT, VERSION = "consist-result", 1
 Record = dict[str, Any]
 _OPENING = json_text({"format": FORMAT})[:-1].encode()
-_FIELDS = {"file": str, "key": str, "slot": str, "instance": str, "answer": str, "engine": str, "stop": str, "seconds": dict}
+_FIELDS = {
+    "file": str,
+    "key": str,
+    "slot": str,
+    "instance": str,
+    "answer": str,
+    "engine": str,
+    "stop": str,
+    "seconds": dict,
+}
 
 
 def _records(stream: BinaryIO) -> Iterator[Record]:

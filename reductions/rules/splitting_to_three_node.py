@@ -25,7 +25,9 @@ def instance(source: Instance) -> Instance:
     if source.k != 2:
         raise Inapplicable("splitting-to-three-node-net is for two colours")
     (rows, labels), count = plain.examples(source.data), len(source.data.points)
-    rows = np.concatenate([np.pad(rows, ((0, 0), (0, 3))), np.pad(np.array(list(_GADGET), np.uint8), ((0, 0), (count, 0)))])
+    rows = np.concatenate(
+        [np.pad(rows, ((0, 0), (0, 3))), np.pad(np.array(list(_GADGET), np.uint8), ((0, 0), (count, 0)))]
+    )
     return Instance(Sample(rows, np.append(labels, list(_GADGET.values())), names=plain.names(count) + _NAMES))
 
 

@@ -1,0 +1,147 @@
+"""consist online"""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import chain
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from consist import dispatch
+from consist.cli.flags import AS_WRITTEN, Flag, ReadingFlags, check_outputs
+from consist.cli.terminal import note, say
+from consist.drawing.canvas import picture_format
+from consist.drawing.curve import plot_mistakes
+from consist.formats.jsontext import json_text
+from consist.formats.source import naming
+from consist.model.classes import Halfspace
+from consist.model.errors import InputError, counted
+from consist.model.sample import Sample
+from consist.online import saving
+from consist.online.adversary import adversary as duel
+from consist.online.learner import Learner
+from consist.online.linear import Perceptron
+from consist.online.rows import Batch, Variables, open_rows
+
+_WORD = {True: "yes", False: "no"}
+
+
+def _perceptron(rows: Any, labels: Any, n: int) -> Perceptron:
+    """With the bound that an exactly found plane gives, if there is one."""
+    net = dispatch.solve(Sample(rows, labels), Halfspace(), time_limit=5).witness
+    if net is None or not len(rows):
+        return Perceptron(n)
+    (unit,), exact = net.units, rows.tolist()
+    sums = [sum(w * x for w, x in zip(unit.weights, row)) for row in exact]
+    low = max((s for s, label in zip(sums, labels) if not label), default=min(sums) - 2)
+    high = min((s for s, label in zip(sums, labels) if label), default=max(sums) + 2)
+    return Perceptron(n, Perceptron.ratio_for(exact, [*(2 * w for w in unit.weights), -low - high]))
+
+
+def _follow(
+    learner: Learner, batches: Iterable[Batch], names: list[str], trace: list | None, live: bool, wrong: list[int]
+) -> None:
+    for rows, labels in batches:
+        if trace is None:
+            first = learner.rows + 1
+            wrong += (first + learner.run(rows, labels).nonzero()[0]).tolist()
+            continue
+        for row, label in zip(rows, map(bool, labels)):
+            mistake = learner.update(row, label)
+            wrong += [learner.rows] * mistake
+            step = {"row": learner.rows, "label": label, "prediction": label != mistake, "mistakes": learner.mistakes}
+            if live:
+                change = f"  MISTAKE {learner.mistakes}, now: {learner.describe(names)}" if mistake else ""
+                say(f"row {learner.rows}: predicted {_WORD[label != mistake]}, told {_WORD[label]}{change}")
+                sys.stdout.flush()
+            else:
+                trace.append(step | {"hypothesis": learner.describe(names)})
+
+
+def _conclude(learner: Learner, names: list[str], json: bool, more: dict[str, Any]) -> None:
+    bound, hypothesis = learner.bound, learner.describe(names)
+    refuted = getattr(learner, "refuted", False) or bound is not None and learner.mistakes > bound
+    if json:
+        counts = {"variables": learner.n, "rows": learner.rows, "mistakes": learner.mistakes, "bound": bound}
+        say(json_text(counts | {"promise": learner.promise, "refuted": refuted, "hypothesis": hypothesis} | more))
+        return
+    against = "no bound is known" if bound is None else f"the bound is {bound:,}"
+    say(f"{counted(learner.mistakes, 'mistake')} in {counted(learner.rows, 'row')}; {against}.", bold=True)
+    say(f"Bound: {learner.promise}, with n = {learner.n}.\nHypothesis: {hypothesis}")
+    if refuted:
+        say("The bound does not apply: these mistakes show that nothing of that kind fits the rows.")
+
+
+def online(
+    file: str | None = None,
+    /,
+    *,
+    learner: str | None = None,
+    k: Annotated[int | None, Parameter(name="-k")] = None,
+    trace: Flag = False,
+    plot: str | None = None,
+    save: str | None = None,
+    resume: str | None = None,
+    adversary: int | None = None,
+    json: Flag = False,
+    reading: ReadingFlags = AS_WRITTEN,
+) -> None:
+    """Run a mistake-bound learner over rows in their order.
+
+    Parameters
+    ----------
+    file
+        A table, or - to stream rows from standard input.
+    learner
+        conjunction (the default), disjunction, k-cnf, k-dnf, decision-list, halving, halving-disjunction, winnow or
+        perceptron.
+    k
+        The width; for winnow, the number of relevant literals.
+    trace
+        Print each step.
+    plot
+        Draw the mistakes to this .png, .svg or .pdf file.
+    save
+        Save the learner to this file, also if the run is cut short.
+    resume
+        Carry on with this saved learner.
+    adversary
+        Instead of reading rows, face the adversary on this many variables.
+    json
+        Print one JSON object and nothing else.
+    """
+    if (file is None) == (adversary is None):
+        raise InputError("give a file of rows, or --adversary N")
+    check_outputs([file], [save, plot])
+    if plot:
+        picture_format(plot)
+    if file is None:
+        student = saving.named_learner(learner or "conjunction", n := adversary or 0, k)
+        names, labels = [f"x{i}" for i in range(1, n + 1)], duel(student, n).labels
+        target = " or ".join(name for name, label in zip(names, labels) if label) or "never"
+        (note if json else say)(f"The adversary's labels all fit this disjunction: {target}")
+        _conclude(student, names, json, {"labels": labels})
+        return
+    saved, columns = saving.load_with_columns(resume) if resume else (None, None)
+    if saved and (not columns or learner and type(saving.named_learner(learner, 1)) is not type(saved)):
+        raise InputError(f"{resume}: this is not a {learner or 'learner'} that consist online saved")
+    numeric = isinstance(saved or saving.named_learner(learner or "conjunction", 1, k), Perceptron)
+    variables, loaded, rest = open_rows(file, reading, numeric, Variables(**columns) if columns else None)
+    sample: Any = loaded.problem
+    with naming(file):
+        first, names = (variables.encode(sample), sample.labels), variables.names
+    student = saved or saving.named_learner(learner or "conjunction", len(names), k)
+    if isinstance(student, Perceptron):  # a margin measured on earlier rows says nothing about these
+        student = student if saved or rest else _perceptron(*first, len(names))
+        student.ratio = None if saved else student.ratio
+    (note if json else say)("Streaming rows." if rest else " ".join(loaded.notes))
+    before, steps, wrong = (student.rows, student.mistakes), [] if trace else None, list[int]()
+    try:
+        _follow(student, chain([first], rest or ()), names, steps, not json, wrong)
+    finally:
+        if save:
+            saving.save(student, save, asdict(variables))
+    if plot:
+        plot_mistakes(wrong, student.rows, student.bound, plot, before)
+    _conclude(student, names, json, {"mistake_rows": wrong} | ({"trace": steps} if trace else {}))

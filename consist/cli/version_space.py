@@ -1,0 +1,236 @@
+"""consist version-space"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated, Any
+
+import numpy as np
+from cyclopts import Parameter
+
+from consist import dispatch
+from consist.cli import answer
+from consist.cli.flags import AS_WRITTEN, UNLIMITED, USUAL, Flag, LimitFlags, QuestionFlags, ReadingFlags, check_outputs
+from consist.cli.terminal import note, runs_of, say, table
+from consist.formats.answers import witness_json
+from consist.formats.jsontext import json_text, long_integers
+from consist.formats.new_rows import read_rows
+from consist.formats.options import Reading
+from consist.formats.reader import load
+from consist.formats.source import naming, read_toml
+from consist.model import clock, labels
+from consist.model.errors import InputError, counted
+from consist.model.limits import bytes_of
+from consist.model.result import file_rows
+from consist.model.sample import Sample, Table
+from consist.version_space.queries import Queries
+from consist.version_space.space import Hypothesis, VersionSpace, spelled
+
+_MOST_SHOWN = 30
+
+
+def _boundary(hypotheses: list[Hypothesis] | None) -> str:
+    if hypotheses is None:
+        return "too large to list"
+    more = f"\n     ... and {len(hypotheses) - _MOST_SHOWN:,} more" * (len(hypotheses) > _MOST_SHOWN)
+    return "\n     ".join(map(spelled, hypotheses[:_MOST_SHOWN])) + more or "empty"
+
+
+def _boundaries(space: VersionSpace, errors: int | None = None) -> dict[str, Any]:
+    return {"specific": space.specific(errors), "general": space.general(errors)}
+
+
+def _standing(space: VersionSpace, errors: int | None = None) -> dict[str, Any]:
+    low, high = space.bounds(errors)
+    size = {"size": low, "bounds": None} if low == high else {"size": None, "bounds": [low, high]}
+    return _boundaries(space, errors) | size | {"state": space.state(errors)}
+
+
+def _show(fields: dict[str, Any], heading: str = "", out: Callable[[str], None] = say) -> None:
+    if "state" in fields:
+        with long_integers():
+            size = (
+                f"{fields['size']:,}" if fields["bounds"] is None else "between {:,} and {:,}".format(*fields["bounds"])
+            )
+        heading += f"{fields['state'].upper()}: {size} {'hypothesis' if fields['size'] == 1 else 'hypotheses'}"
+    out(f"{heading}\n  S: {_boundary(fields['specific'])}\n  G: {_boundary(fields['general'])}")
+
+
+def _hypothesis(text: str) -> Hypothesis:
+    parts = (part.strip() for part in text.strip("()<> ").split(","))
+    return tuple(None if part in ("?", "any") else part.split(" or ") if " or " in part else part for part in parts)
+
+
+def _converse(space: VersionSpace, pool: list[tuple[str, ...]] | None) -> list[dict[str, Any]]:
+    """Ask for the most informative label, again and again."""
+    given = []
+    while (row := space.suggest(pool)) is not None:
+        _show(_standing(space), out=note)
+        note(
+            f"Is this positive? {', '.join(f'{a.name} = {v}' for a, v in zip(space.attributes, row))} [yes, no or quit]"
+        )
+        if (reply := sys.stdin.readline()).strip().lower() in ("q", "quit") or not reply:
+            break
+        if (label := labels.truth(reply)) is not None:
+            space.add(row, label)
+            given.append({"row": row, "label": label})
+    return given
+
+
+def _by_queries(queries: Queries, rows: Table | None, json: bool) -> int:
+    verdicts = [] if rows is None else queries.classify(rows)
+    state = "open" if rows is None and queries.result.answer == "yes" else queries.state(verdicts)
+    pairs = [
+        {side: witness_json(getattr(v, side)) for side in ("accepting", "rejecting")} if v.label == "open" else None
+        for v in verdicts
+    ]
+    if json:
+        fields = dict.fromkeys(("specific", "general", "size", "bounds")) | {
+            "state": state,
+            "conflict_rows": queries.result.conflict_rows,
+        }
+        say(json_text(fields | {"labels": [verdict.label for verdict in verdicts], "disagreeing": pairs}))
+    elif rows is None or queries.result.answer != "yes":
+        answer.show(queries.sample, queries.result)
+    else:
+        say(f"{state.upper()} on these {counted(len(rows), 'row')}", bold=True)
+        for number, (cells, verdict) in enumerate(zip(rows.texts(), verdicts), 1):
+            say(f"row {number} ({', '.join(cells)}): {verdict.label}")
+            for verb, hypothesis in (
+                (("accepts", verdict.accepting), ("rejects", verdict.rejecting)) if verdict.label == "open" else ()
+            ):
+                say(f"  this {verb} it: {' '.join(str(hypothesis).splitlines())}")
+    return 3 if state == "unknown" else 0
+
+
+def _eliminate(
+    space: VersionSpace, sample: Sample, numbers: list[int], trace: bool, json: bool
+) -> list[dict[str, Any]]:
+    steps, rows = [], sample.texts()
+    for number, row in zip(numbers, rows):
+        try:
+            space.know(row)
+        except InputError as error:
+            raise InputError(f"data row {number}: {error}") from None
+    for number, row, label in zip(numbers, rows, sample.labels.tolist()):
+        space.add(row, label)
+        if trace:
+            steps.append({"row": number, "label": label} | _boundaries(space))
+            if not json:
+                _show(steps[-1], f"row {number}: {'+' if label else '-'} {' '.join(row)}")
+    return steps
+
+
+def _print(fields: dict[str, Any], sample: Sample, blame: list[int], rows: list[tuple[str, ...]] | None) -> None:
+    say(f"\nAttributes: {', '.join(sample.names)}")
+    for errors, level in enumerate(fields.get("by_errors", [fields])):
+        _show(level, f"With at most {counted(errors, 'error')}, " * ("by_errors" in fields))
+    if blame:
+        say(f"It collapsed at row {fields['collapsed_at']}. Rows to blame: {runs_of(fields['conflict_rows'])}")
+        answer.show_rows(sample, np.array(blame) - 1, fields["conflict_rows"])
+    if rows is not None:
+        lines = ([i, *row, label or "no prediction"] for i, (row, label) in enumerate(zip(rows, fields["labels"]), 1))
+        table(["new row", *sample.names, "label"], lines)
+    if "suggestion" in fields:
+        say(f"Label next: {', '.join(fields['suggestion'])}" if fields["suggestion"] else "No row is left open.")
+    if "extension" in fields:
+        table(sample.names, fields["extension"])
+    if "relation" in fields:
+        say(f"The first is {fields['relation']} the second.")
+
+
+def version_space(
+    file: str,
+    /,
+    *,
+    hierarchy: str | None = None,
+    disjuncts: Flag = False,
+    max_errors: int = 0,
+    trace: Flag = False,
+    classify: Annotated[str | None, Parameter(name=["--classify", "--pool"])] = None,
+    suggest: Flag = False,
+    interactive: Flag = False,
+    lattice: str | None = None,
+    extension: str | None = None,
+    compare: tuple[str, str] | None = None,
+    json: Flag = False,
+    question: QuestionFlags = USUAL,
+    limits: LimitFlags = UNLIMITED,
+    reading: ReadingFlags = AS_WRITTEN,
+) -> int:
+    """Candidate elimination over conjunctions; with --class, version-space queries for any class.
+
+    Parameters
+    ----------
+    file
+        A table, or - for standard input.
+    hierarchy
+        A TOML file that declares attributes' values and groups.
+    disjuncts
+        Let a condition allow any set of values.
+    max_errors
+        Keep boundaries for 0 up to this many errors.
+    trace
+        Print S and G after each example.
+    classify
+        A table of new rows: each is forced positive, forced negative or open. Suggestions come from it too.
+    suggest
+        Name the most informative row to label next.
+    interactive
+        Ask for such labels until no row is open.
+    lattice
+        Draw the hypotheses between S and G to this .svg, .png or .pdf file.
+    extension
+        List up to 1,000 rows that a hypothesis such as "sunny,?,red or blue" covers.
+    compare
+        Say which of two hypotheses is more general.
+    json
+        Print one JSON object and nothing else.
+    """
+    check_outputs([file, hierarchy, classify], [lattice])
+    bounded = question.kind is None or question.kind == "conjunction" and not question.negations and classify is None
+    if not bounded and any((hierarchy, disjuncts, trace, suggest, interactive, lattice, extension, compare)):
+        raise InputError("this flag needs the boundaries S and G: leave out --class")
+    with clock.limited(limits.time_limit, bytes_of(limits.memory_limit)):
+        loaded = load(file, replace(reading, nominal=["all"]) if bounded else reading)
+        if not isinstance(sample := loaded.problem, Sample):
+            raise InputError(f"{file}: a version space needs a table")
+        (note if json else say)(" ".join(loaded.notes))
+        new = read_rows(classify, loaded.reading, Reading(encoding=reading.encoding))[0] if classify else None
+        sought = dispatch.class_for(sample, question.kind or "conjunction", question.k, question.negations)
+        if not bounded:
+            return _by_queries(Queries(sample, sought, max_errors), new, json)
+        declared, rows = read_toml(hierarchy) if hierarchy else None, None if new is None else new.texts()
+        with naming(hierarchy or file):
+            space = VersionSpace(sample.names, declared, disjuncts=disjuncts, max_errors=max_errors)
+        numbers = file_rows(np.arange(len(sample)), loaded.reading)
+        with naming(file):
+            fields: dict[str, Any] = {
+                "attributes": sample.names,
+                "trace": _eliminate(space, sample, numbers, trace, json),
+            }
+        fields |= {"answers": _converse(space, rows)} if interactive else {}
+        blame = [row for row in space.blame() if row <= len(sample)]
+        fields |= _standing(space) | {"collapsed_at": space.collapsed_at and numbers[space.collapsed_at - 1]}
+        fields |= {"conflict_rows": [numbers[row - 1] for row in blame] or None}
+        fields |= {"by_errors": [_standing(space, errors) for errors in range(max_errors + 1)]} if max_errors else {}
+        with naming(classify or file):
+            fields |= {"labels": list(map(space.classify, rows))} if rows is not None else {}
+        fields |= {"suggestion": space.suggest(rows)} if suggest else {}
+        fields |= {"extension": list(islice(space.extension(_hypothesis(extension)), 1000))} if extension else {}
+        if compare:
+            first, second = map(_hypothesis, compare)
+            above, below = space.more_general(first, second), space.more_general(second, first)
+            fields["relation"] = (
+                "more general than" if above else "more specific than" if below else "neither above nor below"
+            )
+        if json:
+            say(json_text(fields))
+        else:
+            _print(fields, sample, blame, rows)
+        if lattice:
+            from consist.version_space.lattice import draw_lattice
+
+            draw_lattice(space, lattice)
+    return 0

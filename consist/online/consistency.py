@@ -1,0 +1,95 @@
+"""From a mistake bound to a decision procedure, and the `online` engine built on it."""
+
+import time
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from consist.logic.literals import Literals
+from consist.logic.narrow import ListEngine, WidthEngine, decision_list
+from consist.logic.terms import TermsEngine
+from consist.model import clock, limits
+from consist.model.bits import members
+from consist.model.classes import RuleClass
+from consist.model.errors import InputError, LimitReached
+from consist.model.evidence import Evidence
+from consist.model.result import Job, Outcome
+from consist.model.sample import Sample
+from consist.online.elimination import Elimination
+from consist.online.learner import Online
+from consist.online.lists import ListLearner
+
+
+def _feed(learner: Online, X: Any, y: Sequence[bool], bound: int) -> clock.Steps[list[int] | None]:
+    """None once every row is right; otherwise the rows that took the learner past its bound."""
+    fed, mistakes, quiet = set(), 0, 0
+    for row in cycle(range(len(y))):
+        quiet += 1
+        if bool(learner.predict(X[row])) != y[row]:
+            fed.add(row)
+            mistakes, quiet = mistakes + 1, 0
+            if mistakes > bound:
+                return sorted(fed)
+            learner.update(X[row], y[row])
+        if quiet == len(y):
+            break
+        yield 20
+    return None
+
+
+def to_consistency(learner: Online, X: Any, y: Any, bound: int) -> bool:
+    """Whether the learner's class fits the rows; if so, the learner is left with a hypothesis that does.
+
+    The learner must be fresh, keep its hypotheses in its class, and have `bound` as a proved mistake bound. It is fed
+    only its mistakes, which makes any learner conservative.
+    """
+    return clock.finish(_feed(learner, X, (np.asarray(y) > 0).tolist(), bound)) is None
+
+
+class OnlineEngine:
+    """The variables are the class's own tests, so every hypothesis lies in the class."""
+
+    def __init__(self, sample: Sample, sought: RuleClass, job: Job) -> None:
+        if sought.family == "terms" and sought.k != 1:
+            raise InputError(f"no mistake-bound learner here keeps its hypotheses in {sought.name}, except at -k 1")
+        self.sample, self.sought, self.job, self.literals = sample, sought, job, Literals(sample, sought)
+
+    def decide(self, k: int) -> clock.Steps[Outcome]:
+        literals, family, tests = self.literals, self.sought.family, self.literals.every_test()
+        try:
+            limits.at_most(len(tests) * len(self.sample), limits.CELLS, "test results")
+            rows = (
+                np.array([literals.levels[f] >= bar for f, bar in tests], bool).reshape(len(tests), len(self.sample)).T
+            )
+            learner: Elimination | ListLearner
+            if family == "list":
+                learner = ListLearner(len(tests), k, monotone=True)
+                learner.length = min(learner.length, len(rows))  # a rule that decides no row can go
+            else:
+                learner = Elimination(len(tests), k, dual=family == "width", monotone=True)
+        except InputError as error:
+            raise LimitReached(f"too large for the online engine: {error}") from None
+        fed = yield from _feed(learner, rows, literals.is_wanted.tolist(), learner.bound)
+        if fed is not None:
+            return (yield from self._evidence(np.array(fed), k))
+        if isinstance(learner, ListLearner):
+            *rules, (_, default) = learner.rules()
+            return decision_list(literals, [([tests[i] for i in term], label) for term, label in rules], default)
+        terms = [[tests[i] for i in learner.terms.sets[alive]] for alive in members(learner.alive)]
+        if family == "terms":
+            terms = [[test for term in terms for test in term]] * bool(literals.wanted)
+        return literals.rule([literals.general(term, literals.wanted, literals.unwanted) for term in terms])
+
+    def _evidence(self, fed: np.ndarray, k: int) -> clock.Steps[Evidence]:
+        """The bound has decided. The direct algorithm turns the rows that broke it into something checkable."""
+        direct, start = (
+            {"terms": TermsEngine, "width": WidthEngine, "list": ListEngine}[self.sought.family],
+            time.perf_counter(),
+        )
+        outcome = yield from direct(self.sample.take(fed), self.sought, self.job).decide(k)  # type: ignore[attr-defined]
+        self.job.checking += time.perf_counter() - start
+        if not isinstance(outcome, Evidence):
+            raise RuntimeError("a learner passed its bound on rows that its class fits")
+        return outcome.within(fed)

@@ -1,0 +1,149 @@
+"""Rows for a learner: a table's columns as variables, from a file or as they arrive on standard input."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from consist.formats import delimited, numbers
+from consist.formats.options import Loaded, Reading
+from consist.formats.reader import load, load_bytes
+from consist.formats.source import decode, naming
+from consist.model import labels
+from consist.model.columns import Column, Nominal, Numeric, as_nominal, value_key
+from consist.model.errors import InputError, counted, listed, quoted
+from consist.model.sample import Sample
+
+Batch = tuple[Any, Sequence[bool]]
+
+
+@dataclass(frozen=True)
+class Variables:
+    """By column: "boolean", "number", or the values that each get a 0/1 variable."""
+
+    columns: dict[str, str | list[str]]
+    positive: str | None = None
+
+    @classmethod
+    def of(cls, sample: Sample, numeric: bool, positive: str | None) -> "Variables":
+        def kind(column: Column) -> str | list[str]:
+            if isinstance(column, Nominal):
+                return "boolean" if labels.self_explaining(column.values) else list(column.values)
+            if numeric or np.isin(column.values, (0, 1)).all() or np.isin(column.values, (-1, 1)).all():
+                return "number" if numeric else "boolean"
+            raise InputError(f"column {quoted(column.name)} is not 0 or 1, as this learner needs: name it in --nominal")
+
+        return cls({column.name: kind(column) for column in sample.columns}, positive)
+
+    @property
+    def names(self) -> list[str]:
+        groups = (
+            [name] if isinstance(kind, str) else [f"{name}={v}" for v in kind] for name, kind in self.columns.items()
+        )
+        return [name for group in groups for name in group]
+
+    def encode(self, sample: Sample) -> np.ndarray:
+        parts: list[Any] = []
+        for name, kind in self.columns.items():
+            if kind == "number":
+                numerators, denominator = sample.numeric(name).integers(np.arange(len(sample)))
+                parts.append(
+                    np.array([n if denominator == 1 else Fraction(n, denominator) for n in numerators], object)
+                )
+                continue
+            column = sample.column(name)
+            if (
+                kind == "boolean"
+                and isinstance(column, Numeric)
+                and column.integral
+                and (np.abs(column.values) <= 1).all()
+            ):
+                parts.append(column.values > 0)
+                continue
+            column = as_nominal(column)
+            known = list(map(value_key, kind))
+            new = [
+                v
+                for v in column.values
+                if (labels.truth(v) is None if kind == "boolean" else value_key(v) not in known)
+            ]
+            if new:
+                raise InputError(f"column {quoted(name)} has {listed(new)}, for which the learner has no variable")
+            if kind == "boolean":
+                parts.append(np.array(list(map(labels.truth, column.values)), bool)[column.codes])
+            else:
+                parts += [column.codes == column.code(value) for value in kind]
+        return np.array(parts).reshape(len(parts), len(sample)).T
+
+    def cell(self, name: str, text: str, decimal: str) -> list[Any]:
+        """One cell's variables."""
+        kind = self.columns[name]
+        if kind == "number" and (number := numbers.parse_number(text, decimal)) is not None:
+            return [Fraction(number)]
+        if kind == "boolean" and (truth := labels.truth(text)) is not None:
+            return [truth]
+        if isinstance(kind, list) and any(marks := [value_key(text) == value_key(value) for value in kind]):
+            return marks
+        raise InputError(f"column {quoted(name)} has {quoted(text)}, for which the learner has no variable")
+
+
+def _table(loaded: Loaded) -> Sample:
+    if not isinstance(loaded.problem, Sample):
+        raise InputError("a learner needs a table of labelled rows")
+    return loaded.problem
+
+
+def _stream(head: Loaded, separator: str, variables: Variables, first_line: int, reading: Reading) -> Iterator[Batch]:
+    names, label = head.reading["table"]["names"], head.reading["options"]["label"] - 1
+    places = {name: names.index(name) for name in variables.columns}
+    with naming("-"):
+        for line, data in enumerate(sys.stdin.buffer, first_line):
+            try:
+                text = decode(data, reading.encoding)
+                cells = next(delimited.split(iter([text]), separator), [])
+                if not "".join(cells).strip() or cells[0].startswith("#"):
+                    continue
+                if len(cells) < len(names) or "".join(cells[len(names) :]).strip():
+                    raise InputError(f"{counted(len(cells), 'cell')} where the table has {len(names)}")
+                row = [
+                    x for name, i in places.items() for x in variables.cell(name, cells[i], reading.decimal or "point")
+                ]
+                if (truth := labels.truth(cells[label])) is None:
+                    raise InputError(f"the label {quoted(cells[label])} is neither positive nor negative")
+            except InputError as error:
+                raise InputError(f"line {line}: {error}") from None
+            yield [row], [truth]
+
+
+def open_rows(
+    file: str, reading: Reading, numeric: bool, variables: Variables | None
+) -> tuple[Variables, Loaded, Iterator[Batch] | None]:
+    """The variables, the rows read so far, and the rest if they are still to come.
+
+    Standard input streams when its first two lines settle the variables and the labels explain themselves. Otherwise
+    it is read to its end like a file, since a nominal column's values are not known until then.
+    """
+    if variables and reading.positive is None:
+        reading = replace(reading, positive=variables.positive)
+    positive = None if reading.positive is None else str(reading.positive)
+    if file != "-":
+        loaded = load(file, reading)
+    else:
+        start = b"".join(islice(sys.stdin.buffer, 2))
+        try:
+            head = load_bytes(start, "-", replace(reading, format=reading.format or "csv"))
+            found = variables or Variables.of(_table(head), numeric, None)
+            found.encode(_table(head))
+            settled = variables or all(isinstance(kind, str) for kind in found.columns.values())
+            if settled and positive is None and len(head.problem) and b":" not in start and not reading.drop_incomplete:
+                separator = delimited.separator_of(decode(start, reading.encoding))
+                return found, head, _stream(head, separator, found, 3, reading)
+        except InputError:
+            pass  # two lines are too few to tell; the whole input will say what is wrong, if anything is
+        loaded = load_bytes(start + sys.stdin.buffer.read(), "-", reading)
+    with naming(file):
+        return variables or Variables.of(_table(loaded), numeric, positive), loaded, None

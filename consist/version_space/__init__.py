@@ -1,0 +1,1 @@
+"""Version spaces: with boundaries for conjunctions, and through consistency calls for every class."""

@@ -1,0 +1,117 @@
+"""What a conjunction can say about one attribute. A constraint is the bit set of the values that it allows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+from consist.model import limits
+from consist.model.bits import members
+from consist.model.columns import value_key
+from consist.model.errors import InputError, listed, quoted
+
+NOTHING = 0
+_UNSEEN = -1  # every value, also those that have not been seen
+
+
+class Attribute:
+    """Values in a tree of named groups. If they are not declared, there may always be more."""
+
+    def __init__(
+        self, name: str, declared: Sequence[Any] | Mapping[str, Any] | None = None, disjuncts: bool = False
+    ) -> None:
+        self.name, self.disjuncts, self.closed = name, disjuncts, False
+        self.values: list[str] = []
+        self.groups: dict[int, str] = {}
+        self._bit: dict[str, int] = {}
+        self.top = _UNSEEN if declared is None else self._declare(declared, 0)
+        self.closed = declared is not None
+
+    def _declare(self, tree: Any, depth: int) -> int:
+        limits.at_most(depth, limits.NESTING, "levels of nesting")
+        if isinstance(tree, Mapping | list | tuple) and tree:
+            mask = 0
+            for name, branch in tree.items() if isinstance(tree, Mapping) else ((None, item) for item in tree):
+                mask |= (group := self._declare(branch, depth + 1))
+                if name is not None:
+                    self.groups.setdefault(group, name)
+            return mask
+        if not isinstance(tree, str | int | float):
+            raise InputError(f"attribute {quoted(self.name)}: a group must be a list of values or a table of groups")
+        count, bit = len(self.values), self.bit(tree)
+        if len(self.values) == count:
+            raise InputError(
+                f"attribute {quoted(self.name)} lists {quoted(tree)} twice, but its groups must form a tree"
+            )
+        return bit
+
+    def bit(self, value: Any, record: bool = True) -> int:
+        """An open attribute learns a new value, unless it is only being asked about."""
+        text = str(value)
+        if text not in self._bit:
+            key = "\0" + value_key(text)
+            key = key.swapcase() if self.closed and key not in self._bit else key
+            if key not in self._bit:
+                if self.closed:
+                    raise InputError(
+                        f"{quoted(text)} is not a declared value of {quoted(self.name)}: {listed(self.values)}"
+                    )
+                if not record:
+                    return 1 << len(self.values)
+                self._bit[key] = 1 << len(self.values)
+                self.values.append(text.strip())
+            self._bit[text] = self._bit[key]
+        return self._bit[text]
+
+    @property
+    def known(self) -> int:
+        return (1 << len(self.values)) - 1
+
+    def _nodes(self) -> Iterable[int]:
+        return dict.fromkeys([*(1 << i for i in range(len(self.values))), *self.groups, self.top])
+
+    def join(self, constraint: int, bit: int) -> int:
+        """The least constraint that also allows this value."""
+        union = constraint | bit
+        if union in (constraint, bit) or self.disjuncts:
+            return union
+        return min((group for group in self.groups if not union & ~group), key=int.bit_count, default=self.top)
+
+    def without(self, constraint: int, bit: int, floor: int) -> list[int]:
+        """The greatest constraints between `floor` and `constraint` that bar this value."""
+        if self.disjuncts:
+            options = [constraint & self.known & ~bit]
+        else:
+            options = [
+                node for node in ([floor, *self.groups] if floor else self._nodes()) if not node & (bit | ~constraint)
+            ]
+        options = [node for node in dict.fromkeys(options) if node and not floor & ~node]
+        above = [node for node in options if node in self.groups]
+        return [node for node in options if not any(node != other and not node & ~other for other in above)]
+
+    def count_above(self, floor: int) -> int:
+        if self.disjuncts and floor != _UNSEEN:
+            return 2 ** (self.known & ~floor).bit_count() - (not floor) + (not self.closed)
+        return len(self.above(floor))
+
+    def above(self, floor: int) -> list[int]:
+        """Every constraint that allows some value, and all of these."""
+        if not self.disjuncts or floor == _UNSEEN:
+            return [node for node in self._nodes() if not floor & ~node]
+        extra = [1 << i for i in members(self.known & ~floor)]
+        sets = (floor | sum(chosen) for count in range(len(extra) + 1) for chosen in combinations(extra, count))
+        return [*filter(None, sets), *[_UNSEEN] * (not self.closed)]
+
+    def shown(self, constraint: int) -> str | list[str] | None:
+        """None for any value, a name for a value or a group, and otherwise the values in a list."""
+        if constraint == self.top:
+            return None
+        values = [self.values[i] for i in members(constraint)]
+        return values[0] if len(values) == 1 else self.groups.get(constraint, values)
+
+    def parse(self, shown: Any) -> int:
+        if shown is None:
+            return self.top
+        if isinstance(shown, list | tuple | set):
+            return sum({self.bit(value, record=False) for value in shown})
+        named = (mask for mask, name in self.groups.items() if value_key(name) == value_key(str(shown)))
+        return next(named, None) or self.bit(shown, record=False)

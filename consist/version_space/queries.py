@@ -1,0 +1,88 @@
+"""Version-space queries without boundaries (Hirsh, Mishra and Pitt, 2004): each is a consistency call, for any class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from consist.dispatch import solve
+from consist.model.classes import HypothesisClass
+from consist.model.columns import Column, Nominal, Numeric, as_nominal
+from consist.model.errors import InputError
+from consist.model.result import Result
+from consist.model.sample import Sample, Table
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`accepting` and `rejecting` fit the examples and give the row each label, where such hypotheses exist."""
+
+    label: Literal["positive", "negative", "open", "collapsed", "unknown"]
+    accepting: Any = None
+    rejecting: Any = None
+
+
+def _stacked(column: Column, more: Table) -> Column:
+    if isinstance(column, Nominal):
+        extra = Nominal.of(column.name, as_nominal(more.column(column.name)).texts(np.arange(len(more))), column.values)
+        return Nominal(column.name, extra.values, np.concatenate([column.codes, extra.codes]))
+    parts = column, more.numeric(column.name)
+    if all(part.digits is None for part in parts):
+        return Numeric(column.name, np.concatenate([part.values for part in parts]))
+    return Numeric.of(column.name, [number for part in parts for number in part.exact(np.arange(len(part)))])
+
+
+class Queries:
+    """About the hypotheses of a class that make at most `max_errors` errors. Other options go to `solve`."""
+
+    def __init__(self, sample: Sample, sought: HypothesisClass, max_errors: int = 0, **options: Any) -> None:
+        if "min" in (sought.k, max_errors):
+            raise InputError("a version space needs numbers for -k and --max-errors, not min")
+        self.sample, self.sought, self.errors, self.options = sample, sought, max_errors, options
+
+    def _solve(self, sample: Sample) -> Result:
+        return solve(sample, self.sought, max_errors=self.errors, **self.options)
+
+    @cached_property
+    def result(self) -> Result:
+        """No means that the space is empty."""
+        return self._solve(self.sample)
+
+    def classify(self, rows: Any) -> list[Verdict]:
+        """For a table, an array or a list of rows."""
+        table, count = Table.of(rows, self.sample.names), len(self.sample)
+        if self.result.answer != "yes":
+            return [Verdict("collapsed" if self.result.answer == "no" else "unknown")] * len(table)
+        stacked = Table([_stacked(column, table) for column in self.sample.columns], count + len(table))
+        given = self.result.witness.predict(table)
+        both = Sample(stacked, np.concatenate([self.sample.labels, ~given]))
+        rivals: list[Any] = [None] * len(table)
+        verdicts = []
+        for i, label in enumerate(given.tolist()):
+            unknown = False
+            if rivals[i] is None:
+                # Repeated, so that the errors allowed cannot be spent on it.
+                other = self._solve(both.take(np.append(np.arange(count), [count + i] * (self.errors + 1))))
+                unknown = other.answer == "unknown"
+                if other.answer == "yes":
+                    for differing in np.flatnonzero(other.witness.predict(table) != given) if len(table) > 1 else [i]:
+                        rivals[differing] = rivals[differing] or other.witness
+            word = "unknown" if unknown else "open" if rivals[i] else "positive" if label else "negative"
+            verdicts.append(Verdict(word, *(self.result.witness, rivals[i])[:: 1 if label else -1]))  # type: ignore[arg-type]
+        return verdicts
+
+    def label(self, row: Sequence[Any]) -> Verdict:
+        return self.classify([row])[0]
+
+    def state(self, verdicts: Sequence[Verdict]) -> str:
+        """On a pool of rows with these verdicts, converged means that all hypotheses agree."""
+        labels = {verdict.label for verdict in verdicts}
+        if self.result.answer != "yes":
+            return "collapsed" if self.result.answer == "no" else "unknown"
+        return "open" if "open" in labels else "unknown" if "unknown" in labels else "converged"
+
+    def converged(self, pool: Any) -> bool | None:
+        """None if a limit leaves it unknown."""
+        return None if (state := self.state(self.classify(pool))) == "unknown" else state == "converged"
