@@ -43,13 +43,13 @@ def write_encoding(problem: Problem, sought: HypothesisClass, path: Where, form:
     if form == "cnf":
         write(as_cnf(problem, sought, sought.k), path, "cnf")
         return
-    from consist.backends.milp import from_cnf
+    from consist.backends.milp import Milp, from_cnf
     from consist.nets.ilp import big_m_model
     from consist.nets.space import Space
 
     if isinstance(problem, Sample) and sought.family == "net":
         space = Space(problem, sought.dual)
-        model = big_m_model(space, sought.k, space.kept, space.cut)
+        model = big_m_model(Milp(), space, sought.k, space.kept, space.cut)
     else:
         model = from_cnf(as_cnf(problem, sought, sought.k))
     with replacing(path) as scratch:

@@ -61,16 +61,14 @@ def reduce(
     check_outputs([file, forward, back, file_of(rule)], [output])
     reduction = get(rule)
     saved = load_certificate(forward or back or "") if forward or back else None
-    k = int(
-        checked_count(
-            k if k is not None else saved.k if saved and saved.k and saved.sought.family != "cnf" else 2, 1, "-k"
-        )
-    )
+    if k is None:
+        k = 2 if saved is None or saved.sought.family == "cnf" else saved.k or 2
+    checked_count(k, 1, "-k")
     with Progress() as progress, clock.limited(time_limit, progress=progress):
-        loaded = load_for(file, saved, reading) if saved and forward else load(file, reading)
+        loaded = load_for(file, saved, reading) if saved is not None and forward else load(file, reading)
         source = files.source_instance(reduction, loaded.problem, k)
         try:
-            if saved:
+            if saved is not None:
                 save_certificate(files.carry(reduction, loaded, source, saved, bool(back)), output)
                 note(f"Wrote a checked witness for the {'source' if back else 'target'} to {output}.")
                 return

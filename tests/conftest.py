@@ -30,3 +30,20 @@ def write(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, and returns its exit code, output and messages."""
+    from consist.cli.main import run
+
+    def call(*arguments):
+        code = run(list(map(str, arguments)))
+        return code, *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def examples():
+    return ROOT / "examples"

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import pulp
 
@@ -22,6 +22,14 @@ def cbc_path() -> str:
             return path
         raise ConsistError("the ilp engine needs CBC: install cbcbox, or put cbc on the PATH") from None
     return str(cbcbox.cbc_bin_path())
+
+
+class Builder(Protocol):
+    def real(self, name: str, low: float, high: float) -> Any: ...
+
+    def binary(self, name: str) -> Any: ...
+
+    def at_least(self, terms: Iterable[tuple[Any, float]], bound: float) -> None: ...
 
 
 class Milp:

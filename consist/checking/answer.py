@@ -59,6 +59,7 @@ def check(problem: Problem, result: Result) -> str:
     require(suits(sought, problem), f"the certificate is about {sought.name}, which is not for this kind of input")
     require(sought.k in ("min", k), "the certificate's k is not the one that was asked for")
     allowed = result.errors if limit == "min" else limit
+    require(not isinstance(allowed, int) or allowed >= 0, "the number of errors is negative")
     if result.answer == Answer.NO:
         require(result.witness is None and (k is None) == (sought.k == "min"), "a no has the fields of a yes")
         if result.evidence is None or not isinstance(limit, int):

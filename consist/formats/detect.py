@@ -1,8 +1,9 @@
 """Tells a text's format from its content, and from its extension where the content leaves a choice."""
 
+import csv
 import re
 
-from consist.formats.edgelist import set_lines
+from consist.formats.delimited import separator_of, split
 from consist.formats.numbers import is_number
 from consist.formats.options import Reading
 from consist.model.errors import InputError
@@ -35,7 +36,12 @@ def _could_be_hmetis(rows: list[list[str]], text: str, lines: int) -> bool:
 def _sets_or_table(text: str, head: str) -> str:
     if re.match(r"\s*(%.*\n\s*)+\d+ +\d+( +\d+)? *\n", head):
         return "hmetis"
-    rows = set_lines(re.sub(r"(?m)^%.*", "", head))
+    lines = (line for line in head.split("\n") if not line.lstrip().startswith(("%", "#")))
+    try:
+        cells = [[cell.strip() for cell in row if cell.strip()] for row in split(lines, separator_of(head))]
+    except csv.Error:
+        return "csv"  # whose reader names the fault
+    rows = [row for row in cells if row]
     if not rows:
         raise InputError("the file has no rows")
     if _could_be_hmetis(rows, head, len(rows) if head == text else len(re.findall(r"(?m)^[ \t]*\d", text))):

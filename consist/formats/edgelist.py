@@ -15,9 +15,9 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _HEADERS = ({"source", "target"}, {"from", "to"}, {"src", "dst"})
 
 
-def set_lines(text: str) -> list[list[str]]:
-    text = unicodedata.normalize("NFC", re.sub(r"(?<!\S)#.*", "", text))
-    mark = next((mark for mark in ",;\t" if mark in text), None)
+def _set_lines(text: str) -> list[list[str]]:
+    text = unicodedata.normalize("NFC", text)
+    mark = next((mark for mark in ",;\t|" if mark in text), None)
     lines = ([name.strip().strip('"') for name in line.split(mark)] for line in text.split("\n"))
     return [names for line in lines if (names := [name for name in line if name])]
 
@@ -29,7 +29,7 @@ def read_edgelist(text: str, reading: Reading) -> Loaded:
         sets = lines.take(np.flatnonzero(lines.sizes))
         points, members = np.unique(sets.items, return_inverse=True)
         return Loaded(Hypergraph.indexed(sets.with_items(members), tuple(points.tolist())))
-    names, notes = set_lines(text), []
+    names, notes = _set_lines(text), []
     if names and (first := [name.lower() for name in names[0]]) and set(first[:2]) in _HEADERS:
         names = [line[:2] for line in names[1:]]
         notes = ["The first line is a header. Directions, and any columns after the second, are ignored."]

@@ -101,7 +101,7 @@ def _default_label(sheet: Sheet, candidates: list[int], positive: str | None) ->
         between = [_levels(sheet.columns[i]) for i in candidates[1:-1][:50]]
         has = [positive is None or any(labels.is_value(v, positive, [v]) for v in _levels(c)) for c in (first, last)]
         ahead, behind = _likeness(first, between), _likeness(last, between)
-        rival = first if has[0] and ahead and (ahead >= behind or not has[1]) else None
+        rival = first if has[0] and ahead > (3 if candidates[0] else 0) and (ahead >= behind or not has[1]) else None
     if rival:
         raise InputError(
             f"column {sheet.columns.index(rival) + 1} ({quoted(rival.name)}: {listed(_levels(rival), 3)}) is as likely "

@@ -6,10 +6,11 @@ and floating-point tolerances, so when it is infeasible, or its assignment fails
 
 import time
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
-from consist.backends.milp import Milp
+from consist.backends.milp import Builder, Milp
 from consist.model.clock import Steps
 from consist.model.evidence import Conflicts
 from consist.model.net import Net, Unit
@@ -18,16 +19,16 @@ from consist.nets.separate import separate, spread_out
 from consist.nets.space import Space
 
 MARGIN = 1e-3
+Model = TypeVar("Model", bound=Builder)
 
 
-def big_m_model(space: Space, k: int, kept: np.ndarray, cut: np.ndarray) -> Milp:
+def big_m_model(model: Model, space: Space, k: int, kept: np.ndarray, cut: np.ndarray) -> Model:
     """Weights w_c_j in [-1, 1] on columns scaled to unit range; z_i_c says that plane c cuts row i, counted from 1."""
     inside, outside = space.signed(kept)[:-1].T, -space.signed(cut)[:-1].T
     centre = inside.mean(axis=0) if len(kept) else 0.0
     inside, outside = inside - centre, outside - centre
     # A plane can be moved until it touches a kept row, which bounds its offset and gives each row its own M.
     reach = float(np.abs(inside).sum(axis=1).max(initial=0)) + MARGIN
-    model = Milp()
     planes = [[model.real(f"w_{c}_{j}", -1, 1) for j in range(space.size - 1)] for c in range(k)]
     offsets = [model.real(f"b_{c}", MARGIN if len(kept) else -1, reach) for c in range(k)]
     for c, point in product(range(k), inside.tolist()):
@@ -47,7 +48,7 @@ class IlpEngine(ConflictEngine):
         k = max(1, min(k, len(space.cut)))
         kept, cut = spread_out(space.kept, 30 + 3 * space.size), spread_out(space.cut, 10 + space.size)
         while True:
-            job.ilp_verdict, values = yield from big_m_model(space, k, kept, cut).solve(job.seed)
+            job.ilp_verdict, values = yield from big_m_model(Milp(), space, k, kept, cut).solve(job.seed)
             if job.ilp_verdict != "feasible":
                 break
             colours = np.array([max(range(k), key=lambda c: values.get(f"z_{row + 1}_{c}", 0)) for row in cut], int)

@@ -53,7 +53,7 @@ def run_on_cluster(
             if not flying:
                 return
             tick()
-            with suppress(TimeoutError, distributed.CancelledError):
+            with client.as_current(), suppress(TimeoutError, distributed.CancelledError):
                 distributed.wait(list(flying), timeout=0.5, return_when="FIRST_COMPLETED")
             for future in [future for future in flying if future.done()]:
                 if future.cancelled():

@@ -1,0 +1,70 @@
+"""The instances of the peer comparison. Seeds below 100 are for tuning, and figures are reported from 100 on."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import consist
+from consist.model.result import Problem
+
+
+@dataclass(frozen=True)
+class Case:
+    """`source` is a family of `consist generate`, or a file under the folder of public data."""
+
+    group: str
+    source: str
+    k: int
+    parameters: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_file(self) -> bool:
+        return "/" in self.source
+
+    def __str__(self) -> str:
+        return " ".join([Path(self.source).name, *(f"{n}={v}" for n, v in self.parameters.items()), f"k={self.k}"])
+
+    def problem(self, seed: int, data: Path) -> Problem:
+        if self.is_file:
+            return consist.read(data / self.source, **self.parameters)
+        return consist.generate_instance(self.source, seed=seed, k=self.k, **self.parameters)
+
+
+def _tables(group: str, family: str, *shapes: tuple[int, int, int]) -> list[Case]:
+    return [Case(group, family, k, {"size": size, "dimensions": dimensions}) for size, dimensions, k in shapes]
+
+
+def _sets(group: str, family: str, *shapes: tuple[int, float], **more: int) -> list[Case]:
+    return [Case(group, family, 2, {"size": size, "density": density, **more}) for size, density in shapes]
+
+
+NETS = [
+    Case("real tables", "tic-tac-toe", 3),
+    Case("real tables", "tic-tac-toe", 4),
+    Case("real tables", "tables/uci/kr-vs-kp.csv", 2, {"positive": "won"}),
+    Case("real tables", "tables/libsvm/heart_scale", 3),
+    *_tables("planted", "planted-net", (1000, 10, 2), (600, 8, 3), (300, 6, 5)),
+    *_tables("over-planted", "over-planted", (1000, 15, 2), (400, 8, 3), (300, 5, 4)),
+    *_tables("random labels", "random-labels", (70, 14, 2), (110, 20, 2), (60, 10, 3)),
+    *_tables("ball", "ball", (150, 12, 2), (100, 8, 3), (80, 5, 4)),
+    *_sets("reduced", "reduced", (120, 2.3), (160, 2.0), (200, 2.3)),
+    *_sets("reduced, new basis", "reduced-basis", (30, 2.3), (45, 2.0), (60, 2.3)),
+]
+
+COLOURING = [
+    *_sets("random 3-uniform", "random", (1000, 2.0), (20_000, 1.9), (300, 2.2), (330, 2.3)),
+    *_sets("random 4-uniform", "random", (400, 4.5), (110, 5.3), width=4),
+    *_sets("random 5-uniform", "random", (150, 9.5), (65, 11.2), width=5),
+    *_sets("mixed sizes", "mixed", (1500, 2.7), (260, 3.2)),
+    *(Case("progressions", "progressions", 2, {"size": size, "width": 5}) for size in (177, 178)),
+    Case("progressions", "progressions", 2, {"size": 500, "width": 6}),
+    *(Case("Schur", "schur", k, {"size": size}) for size, k in ((44, 4), (45, 4), (120, 5))),
+    Case("Ramsey", "ramsey", 2, {"size": 17, "width": 4}),
+    Case("Ramsey", "ramsey", 2, {"size": 28, "width": 5}),
+    *(Case("Pythagorean", "pythagorean", 2, {"size": size}) for size in (6500, 7500)),
+    Case("real hypergraphs", "hypergraphs/hmetis/ibm01.hgr", 2),
+    Case("real hypergraphs", "hypergraphs/hmetis/ibm02.weighted.hgr", 3),
+    Case("real hypergraphs", "hypergraphs/edgelist/contact-high-school.txt", 19),
+    Case("real hypergraphs", "hypergraphs/pace2025/bremen_subgraph_300.hgr", 2),
+]
+SUITES = {"nets": NETS, "colouring": COLOURING}
