@@ -8,6 +8,7 @@ import threading
 import time
 import zlib
 from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -22,6 +23,7 @@ T = TypeVar("T")
 _PATIENCE = 0.25  # seconds of interpreting, over the life of the process, after which compiled code is the better buy
 _STEP = 2e-7  # seconds for one interpreted step
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, which cost more than the small helpers do
+_loops: dict[Callable[..., Any], Callable[..., Any]] = {}
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -55,13 +57,14 @@ class Kernel(Generic[P, T]):
         return result
 
 
-def subtract(target: np.ndarray, factor: Any, source: np.ndarray) -> None:
-    target -= source * factor
+def compiled_as(loop: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """For a whole-array expression, which is quick when interpreted but allocates: the loop to compile instead."""
 
+    def register(plain: Callable[P, T]) -> Callable[P, T]:
+        _loops[plain] = loop
+        return plain
 
-def _subtract_loop(target: np.ndarray, factor: Any, source: np.ndarray) -> None:
-    for i in range(len(target)):
-        target[i] -= source[i] * factor
+    return register
 
 
 def random_below(state: np.ndarray, bound: int) -> int:
@@ -101,8 +104,9 @@ def _build(plain: Any, args: tuple[Any, ...]) -> Any:
 
     helpers = _helpers(plain, set())
     for helper in helpers - _registered:
-        if helper is subtract:
-            overload(subtract, jit_options=_OPTIONS, strict=False)(lambda target, factor, source: _subtract_loop)
+        if helper in _loops:
+            choose = wraps(helper)(partial(lambda loop, *_: loop, _loops[helper]))
+            overload(helper, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(choose)
         else:
             register_jitable(forceinline=True, **_OPTIONS)(helper)
         _registered.add(helper)

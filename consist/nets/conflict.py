@@ -12,6 +12,7 @@ from consist.model.sample import Sample
 from consist.nets.search import Groups, Search, Supports
 from consist.nets.separate import Separation, separate
 from consist.nets.space import Space
+from consist.nets.survey import survey
 
 
 class ConflictEngine:
@@ -27,14 +28,15 @@ class ConflictEngine:
             found = separate(space, space.cut)
             return space.net([found]) if isinstance(found, Unit) else Conflicts.single(found)
         seeds = [row for conflict in self.conflicts[-20:] for row in conflict.rows + conflict.opposed]
-        proposal = yield from Search(space, k).run(seeds)
-        outcome: Net | Conflicts | None = None
-        if isinstance(proposal, Groups):
-            outcome = self.realise(proposal)
-        elif proposal is not None:
-            outcome = yield from self._confirm(proposal)
-        if outcome is not None:
-            return outcome
+        for proposing in (survey(space, k, self.job), Search(space, k).run(seeds)):
+            proposal = yield from proposing
+            outcome: Net | Conflicts | None = None
+            if isinstance(proposal, Groups):
+                outcome = self.realise(proposal)
+            elif proposal is not None:
+                outcome = yield from self._confirm(proposal)
+            if outcome is not None:
+                return outcome
         exact = yield from colour_lazily(Separation(space), self.conflicts, len(space.sample), k, (), self.job)
         return exact if isinstance(exact, Conflicts) else space.net(exact)
 

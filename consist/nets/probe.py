@@ -8,7 +8,7 @@ from consist.model.clock import Steps
 from consist.model.evidence import Conflicts
 from consist.model.sample import Sample
 from consist.nets import simplex
-from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, restore, value_of
+from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, settle, value_of
 from consist.nets.space import Space
 
 
@@ -24,9 +24,7 @@ def _probe(t: Tableaux, rows: np.ndarray, preferred: np.ndarray, out: np.ndarray
             require(t, 0, slots + row)
         elif not rows[row] and t.required[0, slots + row]:
             release(t, 0, slots + row)
-    for j in range(slots):
-        t.cost[0, j] = (100.0 if preferred[t.slot[0, j] - slots] else 1.0) * (1 + j / 1024) if t.tight[0, j] else 0.0
-    status = restore(t, 0, 200 + 50 * slots, False)
+    status = settle(t, 0, preferred, 100.0)
     for row in range(len(rows)):
         out[row] = status == FEASIBLE and value_of(t, 0, slots + row) > 1e-3
     if status >= 0:
@@ -40,13 +38,13 @@ def _probe(t: Tableaux, rows: np.ndarray, preferred: np.ndarray, out: np.ndarray
 class PlaneProbe:
     def __init__(self, sample: Sample, dual: bool) -> None:
         self.space, self.count = Space(sample, dual), len(sample)
-        self.tableau = simplex.tableaux(self.space.signed(np.arange(self.count)), 1, (1e-9, 0.5, 1e-7))
+        self.tableau = simplex.tableaux(self.space.signed(np.arange(self.count)), 1, simplex.LOOSE)
         self.tableau.work[1] = 10**6
         self.out = np.zeros(self.count, bool)
 
     def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
         t, before = self.tableau, int(self.tableau.work[0])
-        status = _probe.sized(3 * t.origin.size)(t, marks(rows, self.count), marks(preferred, self.count), self.out)
+        status = _probe.sized(3 * t.origin.size)(t, marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), self.out)
         if status == STALLED:
             raise FloatingPointError
         yield 25 + self.count / 100 + (int(t.work[0]) - before) / 4000

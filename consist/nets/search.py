@@ -15,7 +15,7 @@ from consist.nets import learning, simplex, steps
 from consist.nets.separate import spread_out, worst
 from consist.nets.space import Space
 
-TUNING = [2, 1.0, 0.0, 1, 100, 60, 1.0]
+TUNING = [2, 1.0, 0.0, 0, 100, 60, 1.0, 1e-2, 0.5, 1e-11]
 _COST = 2.5e-4  # nominal microseconds for a unit of work
 
 
@@ -32,7 +32,6 @@ class Supports:
     """The rows of some apparent conflicts, and the refutation that follows if they are real."""
 
     supports: Ragged
-    multipliers: np.ndarray
     refutation: Refutation | None
 
 
@@ -42,14 +41,13 @@ class Search:
         self.rows = np.zeros(0, np.int64)
         self.order: list[int] = []
         self.clauses = learning.no_clauses()
-        self.tableaux = simplex.tableaux(space.signed(self.rows), k + 1, (1e-9, 0.5, 1e-7))
+        self.tableaux = simplex.tableaux(space.signed(self.rows), k + 1, (1e-9, TUNING[8], TUNING[7], TUNING[9]))
         self.state = steps.Rows(
             k,
             *(np.zeros(0, np.int64) for _ in range(3)),
             stale=np.ones(k, bool),
-            wear=np.full(k + 1, 10**6),
+            wear=np.zeros(k + 1, np.int64),
             supports=np.zeros(0, np.int64),
-            multipliers=np.zeros(0),
             support_starts=np.zeros(1, np.int64),
             group=np.zeros(2 * space.size + 4, np.int64),
             tuning=np.array(TUNING, float),
@@ -75,10 +73,10 @@ class Search:
         space, old, r = self.space, self.tableaux, self.state
         signed, before, items = space.signed(rows), len(self.rows), len(r.variable)
         t = simplex.tableaux(np.concatenate([old.origin, signed], axis=1), self.k + 1, tuple(old.tolerance))
-        t = t._replace(work=old.work, slot=old.slot, level=old.level, tight=old.tight)
+        t = t._replace(work=old.work, slot=old.slot, level=old.level, tight=old.tight, noise=old.noise)
         t.required[:, : space.size + before], t.required[:, space.size + before :] = old.required, ~space.is_cut[rows]
         if before:
-            for name in ("entries", "place", "basic", "value", "gate", "least"):
+            for name in ("entries", "place", "basic", "norm", "value", "gate", "least"):
                 getattr(t, name)[..., : getattr(old, name).shape[-1]] = getattr(old, name)
             t.basic[:, before:] = space.size + np.arange(before, before + len(rows))
             t.place[:, space.size + before :] = np.arange(before, before + len(rows))
@@ -86,6 +84,9 @@ class Search:
             t.value[: self.k, before:] = self._planes() @ signed
             for colour in range(self.k):
                 t.entries[colour, :, before:] = self._expressions(colour) @ signed
+            t.norm[: self.k, before:] = (t.entries[: self.k, :, before:] ** 2).sum(axis=1)
+        else:
+            simplex.begin.sized(t.entries.size)(t)
         self.rows, self.tableaux = np.concatenate([self.rows, rows]), t
         variable = space.size + np.flatnonzero(space.is_cut[self.rows])
         item = np.full(len(t.floor), -1)
@@ -103,7 +104,7 @@ class Search:
         if len(r.support_starts) < found + 50:
             r = r._replace(support_starts=grown(r.support_starts, 2 * found + 100))
         if len(r.supports) < (needed := r.support_starts[found] + 50 * (self.space.size + 1)):
-            r = r._replace(supports=grown(r.supports, 2 * needed), multipliers=grown(r.multipliers, 2 * needed))
+            r = r._replace(supports=grown(r.supports, 2 * needed))
         self.state = r
 
     def _load(self, axioms: Ragged) -> None:
@@ -121,7 +122,7 @@ class Search:
         places = Ragged(starts, np.arange(starts[-1]))
         places = places if chosen is None else places.take(chosen)
         rows = self.rows[r.supports[places.items] - self.space.size]
-        return Supports(places.with_items(rows), r.multipliers[places.items], refutation)
+        return Supports(places.with_items(rows), refutation)
 
     def _break_symmetry(self) -> None:
         """Order the colours along the rows that have been in conflict most, a clique of them first."""
@@ -186,4 +187,5 @@ class Search:
             elif status == steps.LONE_ROW:
                 return self.supports(self.state.at[steps.FOUND : steps.FOUND + 1] - 1)
             else:
+                print("LOST")
                 return None

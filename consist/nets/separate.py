@@ -33,7 +33,7 @@ def _lightest(signed: np.ndarray, one: Any) -> np.ndarray | list[int] | None:
     """The plane of least absolute weight with margin 1, the columns of a conflict, or None if floats stall."""
     exact, size = signed.dtype == object, len(signed)
     zero = 0 * one
-    tolerance = (zero, zero, zero) if exact else (1e-11, 1e-7, 1e-9)
+    tolerance = (zero, zero, zero, one) if exact else (1e-11, 1e-7, 1e-9, 1.0)
     t = simplex.tableaux(np.concatenate([signed, -signed[:-1]]), 1, tolerance, one)
     t.required[0], t.cost[0] = True, one
     t.required[0, size - 1], t.cost[0, size - 1] = False, zero  # the offset is free, and weights are differences

@@ -9,23 +9,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from consist.kernels import Kernel, subtract
+from consist.kernels import Kernel, compiled_as
 
-FEASIBLE, STALLED = -1, -2
+FEASIBLE, STALLED, NOISY = -1, -2, -3
+LOOSE = (1e-9, 0.5, 1e-2, 1e-11)  # tolerances for when any separating plane will do
 
 
 class Tableaux(NamedTuple):
-    """Several tableaux over the same variables. All but the first five fields are indexed by tableau first."""
+    """Several tableaux over the same variables. All but the first six fields are indexed by tableau first."""
 
     origin: np.ndarray  # by weight and row: the row's signed coordinates
     floor: np.ndarray  # by variable
-    tolerance: np.ndarray  # on a coefficient, on a floor, and on a ratio
+    tolerance: np.ndarray  # on a coefficient, on a floor, on a ratio, and on noise
     column: np.ndarray  # the last pivot's column; after a conflict, the multipliers
     work: np.ndarray
+    spare: np.ndarray
+    noise: np.ndarray  # the largest coefficient taken for zero, in parts of its column's largest
     entries: np.ndarray  # by slot and column
     required: np.ndarray  # by variable
     place: np.ndarray  # by variable: its column, or ~slot
-    basic: np.ndarray  # by column, as are the next three
+    basic: np.ndarray  # by column, as are the next four
+    norm: np.ndarray  # the sum of its squared entries
     value: np.ndarray
     gate: np.ndarray  # 1 if required, else 0
     least: np.ndarray
@@ -35,17 +39,20 @@ class Tableaux(NamedTuple):
     cost: np.ndarray
 
 
-def tableaux(origin: np.ndarray, count: int, tolerance: tuple[Any, Any, Any], one: Any = 1.0) -> Tableaux:
+def tableaux(origin: np.ndarray, count: int, tolerance: tuple[Any, ...], one: Any = 1.0) -> Tableaux:
     """With free weights, and margins whose floor is 1. Each tableau needs `reset` before use."""
     (slots, columns), kind = origin.shape, origin.dtype
     floor = np.full(slots + columns, one, kind)
     floor[:slots] = 0 * one
     return Tableaux(
         *(origin, floor, np.array(tolerance, kind), np.zeros(slots, kind), np.zeros(2, np.int64)),
+        spare=np.zeros(slots, np.int64),
+        noise=np.zeros(count, kind),
         entries=np.empty((count, slots, columns), kind),
         required=np.zeros((count, slots + columns), bool),
         place=np.empty((count, slots + columns), np.int64),
         basic=np.empty((count, columns), np.int64),
+        norm=np.empty((count, columns), kind),
         value=np.empty((count, columns), kind),
         gate=np.empty((count, columns), kind),
         least=np.empty((count, columns), kind),
@@ -56,13 +63,41 @@ def tableaux(origin: np.ndarray, count: int, tolerance: tuple[Any, Any, Any], on
     )
 
 
+def _subtract_loop(target: np.ndarray, factor: Any, source: np.ndarray) -> None:
+    for i in range(len(target)):
+        target[i] -= source[i] * factor
+
+
+@compiled_as(_subtract_loop)
+def subtract(target: np.ndarray, factor: Any, source: np.ndarray) -> None:
+    target -= source * factor
+
+
+def _eliminate_loop(target: np.ndarray, factor: Any, source: np.ndarray, norm: np.ndarray) -> None:
+    for i in range(len(target)):
+        old = target[i]
+        new = old - source[i] * factor
+        target[i], norm[i] = new, norm[i] + (new * new - old * old)
+
+
+@compiled_as(_eliminate_loop)
+def _eliminate(target: np.ndarray, factor: Any, source: np.ndarray, norm: np.ndarray) -> None:
+    new = target - source * factor
+    norm += new * new - target * target
+    target[:] = new
+
+
 def reset(t: Tableaux, c: int) -> None:
     """Back to the plane 0, which also sheds all rounding error."""
     slots, columns = t.origin.shape
+    t.noise[c] = t.floor[0]
+    for i in range(columns):
+        t.norm[c, i] = t.floor[0]
     for j in range(slots):
         t.slot[c, j], t.place[c, j], t.level[c, j], t.tight[c, j] = j, ~j, t.floor[0], t.required[c, j]
         for i in range(columns):
             t.entries[c, j, i] = t.origin[j, i]
+            t.norm[c, i] += t.origin[j, i] * t.origin[j, i]
     for i in range(columns):
         t.basic[c, i], t.place[c, slots + i], t.value[c, i] = slots + i, i, t.floor[0]
         t.least[c, i], t.gate[c, i] = t.floor[slots + i], 1 if t.required[c, slots + i] else 0
@@ -94,13 +129,14 @@ def value_of(t: Tableaux, c: int, variable: int) -> Any:
 
 
 def _most_violated(t: Tableaux, c: int, bland: bool) -> int:
-    value, least, gate = t.value[c], t.least[c], t.gate[c]
-    best, most = FEASIBLE, t.tolerance[1]
+    """By the steepest edge: the largest gap for the length of its column."""
+    value, least, gate, norm = t.value[c], t.least[c], t.gate[c], t.norm[c]
+    best, most, slack = FEASIBLE, t.floor[0], t.tolerance[1]
     for i in range(len(value)):
         gap = (least[i] - value[i]) * gate[i]
-        if gap > most:
+        if (gap > slack) & (gap * gap > most * norm[i]):
             if not bland:
-                best, most = i, gap
+                best, most = i, gap * gap / (abs(norm[i]) + t.tolerance[0])
             elif best < 0 or t.basic[c, i] < t.basic[c, best]:
                 best = i
     return best
@@ -115,6 +151,8 @@ def _entering(t: Tableaux, c: int, i: int, bland: bool) -> int:
     best, steepest = -1, t.floor[0]
     for j in range(len(column)):
         if abs(column[j]) <= t.tolerance[0] * largest:
+            if abs(column[j]) > t.noise[c] * largest:
+                t.noise[c] = abs(column[j]) / largest
             column[j] = t.floor[0]
         elif column[j] > 0 or not t.tight[c, j]:
             # The largest coefficient for its cost. A slot that is free to move costs nothing.
@@ -132,17 +170,20 @@ def _pivot(t: Tableaux, c: int, r: int, i: int) -> None:
     row, inverse = entries[r], 1 / column[r]
     step = (t.least[c, i] - t.value[c, i]) * inverse
     subtract(t.value[c], -step, row)
-    price = max(t.cost[c, r], t.floor[0]) / abs(column[r])
+    price, norm, length = max(t.cost[c, r], t.floor[0]) / abs(column[r]), t.norm[c], t.floor[-1]
     for j in range(len(column)):
-        if j != r and column[j] != 0:
-            subtract(entries[j], column[j] * inverse, row)
-            t.cost[c, j] -= column[j] * price
-            t.work[0] += len(row) + 30
         if j != r:
+            if column[j] != 0:
+                _eliminate(entries[j], column[j] * inverse, row, norm)
+                t.cost[c, j] -= column[j] * price
+                length += column[j] * column[j]
+                t.work[0] += len(row) + 30
             entries[j, i] = -column[j] * inverse
     for other in range(len(row)):
-        row[other] *= inverse
-    row[i] = inverse
+        old = row[other]
+        row[other] = old * inverse
+        norm[other] += row[other] * row[other] - old * old
+    row[i], norm[i] = inverse, length * inverse * inverse
     leaving, entering = t.basic[c, i], t.slot[c, r]
     t.basic[c, i], t.slot[c, r], t.place[c, entering], t.place[c, leaving] = entering, leaving, i, ~r
     t.value[c, i], t.least[c, i] = t.level[c, r] + step, t.floor[entering]
@@ -152,13 +193,39 @@ def _pivot(t: Tableaux, c: int, r: int, i: int) -> None:
     t.work[1] += 1
 
 
+def rebase(t: Tableaux, c: int, variables: np.ndarray) -> None:
+    """Start afresh, with as many of these margins in slots as are independent. For floats only."""
+    reset(t, c)
+    slots = len(t.column)
+    for variable in variables:
+        if variable >= slots:
+            i, best = t.place[c, variable], -1
+            _entering(t, c, i, False)
+            for j in range(slots):
+                if t.slot[c, j] < slots and abs(t.column[j]) > (1e-7 if best < 0 else abs(t.column[best])):
+                    best = j
+            if best >= 0:
+                _pivot(t, c, best, i)
+                t.tight[c, best] = t.required[c, variable]
+    t.noise[c] = 0
+
+
+def refresh(t: Tableaux, c: int) -> None:
+    """Work the same basis out again from the original rows."""
+    for j in range(len(t.spare)):
+        t.spare[j] = t.slot[c, j]
+    rebase(t, c, t.spare)
+
+
 def restore(t: Tableaux, c: int, pivots: int, bland: bool) -> int:
     """Bring every required variable to its floor, at the least total cost.
 
-    Returns FEASIBLE, STALLED after that many pivots, or a column that cannot rise. That column's variable and the
+    Returns FEASIBLE, STALLED after that many pivots, NOISY if rounding errors have begun to grow, or a column that cannot rise. That column's variable and the
     slots with non-zero `t.column` are then a conflict.
     """
     for _ in range(pivots):
+        if t.noise[c] > t.tolerance[3]:
+            return NOISY
         i = _most_violated(t, c, bland)
         if i == FEASIBLE:
             return FEASIBLE
@@ -167,6 +234,28 @@ def restore(t: Tableaux, c: int, pivots: int, bland: bool) -> int:
             return i
         _pivot(t, c, r, i)
     return STALLED
+
+
+def settle(t: Tableaux, c: int, dear: np.ndarray, price: float) -> int:
+    """`restore` in floats, when any plane will do. Variables marked `dear` leave their slots at this price, not 1.
+
+    Rows that lie exactly in one plane make zeros, and rounding those to zero again and again multiplies their error.
+    So the tableau is worked out afresh whenever they grow.
+    """
+    for _ in range(20):
+        for j in range(len(t.column)):
+            t.cost[c, j] = (price if dear[t.slot[c, j]] else 1.0) * (1 + j / 1024) * t.tight[c, j]
+        status = restore(t, c, 200 + 50 * len(t.column), False)
+        if status != NOISY:
+            return status
+        refresh(t, c)
+    return STALLED
+
+
+@Kernel
+def begin(t: Tableaux) -> None:
+    for c in range(len(t.noise)):
+        reset(t, c)
 
 
 @Kernel

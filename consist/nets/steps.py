@@ -24,7 +24,7 @@ from consist.nets.learning import (
     retire,
     store,
 )
-from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, restore, value_of
+from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, refresh, release, require, reset, settle, value_of
 
 RUNNING, COVERED, REFUTED, LONE_ROW, LOST = range(5)
 FOUND, TOLD, FALSE, RESTART, RETIRED, LOADED = range(6)
@@ -40,7 +40,6 @@ class Rows(NamedTuple):
     stale: np.ndarray  # by colour: whether its tableau needs restoring
     wear: np.ndarray  # by colour: pivots since its tableau was fresh
     supports: np.ndarray  # each conflict's tableau variables
-    multipliers: np.ndarray
     support_starts: np.ndarray
     group: np.ndarray
     tuning: np.ndarray
@@ -83,26 +82,26 @@ def _record(t: Tableaux, r: Rows, c: int, i: int) -> bool:
         if not abs(residue) < 1e-10 * total:
             return False
     end = r.support_starts[r.at[FOUND]]
-    r.supports[end], r.multipliers[end] = t.basic[c, i], 1.0
+    r.supports[end] = t.basic[c, i]
     for j in range(slots):
         if t.column[j] != 0:
             end += 1
-            r.supports[end], r.multipliers[end] = t.slot[c, j], -t.column[j]
+            r.supports[end] = t.slot[c, j]
     r.support_starts[r.at[FOUND] + 1] = end + 1
     t.work[0] += 3 * slots * (end - r.support_starts[r.at[FOUND]])
     return True
 
 
 def _settle(t: Tableaux, r: Rows, c: int) -> int:
-    """Restore a tableau, from scratch if rounding has worn it. A conflict is recorded."""
-    for attempt in range(2):
-        if attempt or r.wear[c] > 5000:
+    """Restore a tableau, and record any conflict. If rounding spoils that, refresh it, and at last start from 0."""
+    for attempt in range(3):
+        if attempt == 2:
             reset(t, c)
+        elif attempt or r.wear[c] > 5000:
+            refresh(t, c)
             r.wear[c] = 0
-        for j in range(len(t.column)):
-            t.cost[c, j] = (r.tuning[1] if r.item[t.slot[c, j]] >= 0 else 1.0) * (1 + j / 1024) * t.tight[c, j]
         before = t.work[1]
-        status = restore(t, c, 200 + 50 * len(t.column), False)
+        status = settle(t, c, t.required[c], 1.0)
         r.wear[c] += t.work[1] - before
         if status == FEASIBLE or status != STALLED and _record(t, r, c, status):
             return status
@@ -127,7 +126,7 @@ def _copy(t: Tableaux, c: int, to: int) -> None:
             target[i] = source[i]
     for i in range(t.basic.shape[1]):
         t.basic[to, i], t.value[to, i] = t.basic[c, i], t.value[c, i]
-        t.gate[to, i], t.least[to, i] = t.gate[c, i], t.least[c, i]
+        t.gate[to, i], t.least[to, i], t.norm[to, i] = t.gate[c, i], t.least[c, i], t.norm[c, i]
     for variable in range(len(t.floor)):
         t.required[to, variable], t.place[to, variable] = t.required[c, variable], t.place[c, variable]
     t.work[0] += t.origin.size
@@ -139,7 +138,7 @@ def _shrink(s: Clauses, t: Tableaux, r: Rows, c: int) -> int:
     if count <= r.tuning[0]:
         return count
     _copy(t, c, spare)
-    r.wear[spare] = r.wear[c]
+    r.wear[spare], t.noise[spare] = r.wear[c], t.noise[c]
     tried, narrowed = r.group[len(r.group) // 2 :], True
     settled = 0
     while count > settled:
