@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from queue import Queue
 from statistics import geometric_mean
 
 from benchmarks import peers
-from benchmarks.instances import SUITES
+from benchmarks.instances import DATA, SUITES
 from benchmarks.race import OURS
 from consist.cli.terminal import note, say, table
 from consist.drawing.canvas import canvas, save
@@ -114,7 +113,7 @@ def compare(
     seed: int = 100,
     seeds: int = 1,
     jobs: int = 1,
-    data: Path = Path(os.environ.get("CONSIST_DATA", "../shared/data")),
+    data: Path = DATA,
     output: Path | None = None,
 ) -> None:
     """Compare with the peers.

@@ -7,6 +7,8 @@ from typing import Any
 import consist
 from consist.model.result import Problem
 
+DATA = Path(__file__).parents[2] / "shared" / "data"
+
 
 @dataclass(frozen=True)
 class Case:
@@ -45,20 +47,20 @@ NETS = [
     Case("real tables", "tables/libsvm/heart_scale", 3),
     *_tables("planted", "planted-net", (1000, 10, 2), (600, 8, 3), (300, 6, 5)),
     *_tables("over-planted", "over-planted", (1000, 15, 2), (400, 8, 3), (300, 5, 4)),
-    *_tables("random labels", "random-labels", (70, 14, 2), (110, 20, 2), (60, 10, 3)),
-    *_tables("ball", "ball", (150, 12, 2), (100, 8, 3), (80, 5, 4)),
-    *_sets("reduced", "reduced", (120, 2.3), (160, 2.0), (200, 2.3)),
+    *_tables("random labels", "random-labels", (85, 14, 2), (110, 20, 2), (85, 10, 3)),
+    *_tables("ball", "ball", (150, 16, 2), (100, 8, 3), (120, 6, 4)),
+    *_sets("reduced", "reduced", (160, 2.3), (200, 2.3), (250, 2.0)),
     *_sets("reduced, new basis", "reduced-basis", (30, 2.3), (45, 2.0), (60, 2.3)),
 ]
 
 COLOURING = [
     *_sets("random 3-uniform", "random", (1000, 2.0), (20_000, 1.9), (300, 2.2), (330, 2.3)),
-    *_sets("random 4-uniform", "random", (400, 4.5), (110, 5.3), width=4),
-    *_sets("random 5-uniform", "random", (150, 9.5), (65, 11.2), width=5),
-    *_sets("mixed sizes", "mixed", (1500, 2.7), (260, 3.2)),
+    *_sets("random 4-uniform", "random", (600, 4.55), (110, 5.3), width=4),
+    *_sets("random 5-uniform", "random", (200, 9.6), (68, 11.8), width=5),
+    *_sets("mixed sizes", "mixed", (1500, 3.1), (340, 3.7)),
     *(Case("progressions", "progressions", 2, {"size": size, "width": 5}) for size in (177, 178)),
-    Case("progressions", "progressions", 2, {"size": 500, "width": 6}),
-    *(Case("Schur", "schur", k, {"size": size}) for size, k in ((44, 4), (45, 4), (120, 5))),
+    Case("progressions", "progressions", 2, {"size": 300, "width": 6}),
+    *(Case("Schur", "schur", k, {"size": size}) for size, k in ((44, 4), (45, 4), (130, 5))),
     Case("Ramsey", "ramsey", 2, {"size": 17, "width": 4}),
     Case("Ramsey", "ramsey", 2, {"size": 28, "width": 5}),
     *(Case("Pythagorean", "pythagorean", 2, {"size": size}) for size in (6500, 7500)),

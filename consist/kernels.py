@@ -78,10 +78,6 @@ def random_below(state: np.ndarray, bound: int) -> int:
     return np.int64((high * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
 
 
-def random_state(seed: int) -> np.ndarray:
-    return np.random.SeedSequence(seed).generate_state(1, np.uint64) | np.uint64(1)
-
-
 def grown(array: np.ndarray, size: int, fill: float = 0) -> np.ndarray:
     """A longer copy, for a kernel that has run out of room."""
     longer = np.zeros(size, array.dtype) if fill == 0 else np.full(size, fill, array.dtype)

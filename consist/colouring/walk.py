@@ -4,17 +4,19 @@ A constraint is a set and a colour. Its cell counts the members that lack the co
 the count is one, the cell names the point that alone keeps the constraint satisfied.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from consist.colouring.simplify import Piece
-from consist.kernels import Kernel, random_below, random_state
+from consist.kernels import Kernel, random_below
 from consist.model.clock import Steps
 
 _SHIFT = 26
 _COUNT = (1 << _SHIFT) - 1
 _START = 100_000  # a constraint's first weight
+_PATIENCE = 30  # work for each membership, before the first restart
 _WINDOW = 100  # violated constraints that weight transfer looks at in one step
 _VIOLATED, _FEWEST, _WORK = range(3)
 
@@ -35,11 +37,17 @@ class _Walk(NamedTuple):
     odds: np.ndarray  # probSAT's, by set size and break count
     choices: np.ndarray
     random: np.ndarray
+    stray: int  # one donor in this many is picked at random
     at: np.ndarray
 
 
+def _parts(constraint: int, k: int) -> tuple[int, int]:
+    """The set and the colour. Division is slow enough to show."""
+    return (constraint >> 1, constraint & 1) if k == 2 else (constraint // k, constraint % k)
+
+
 def _weigh(w: _Walk, constraint: int, change: int) -> None:
-    held = constraint // w.k
+    held, _ = _parts(constraint, w.k)
     for i in range(w.offsets[held], w.offsets[held + 1]):
         w.makes[w.members[i]] += change
 
@@ -100,7 +108,7 @@ def _begin(w: _Walk, weighted: bool) -> None:
 def _probsat(w: _Walk, work: int) -> None:
     k = w.k
     while w.at[_VIOLATED] and w.at[_WORK] < work:
-        held, colour = divmod(w.violated[random_below(w.random, w.at[_VIOLATED])], k)
+        held, colour = _parts(w.violated[random_below(w.random, w.at[_VIOLATED])], k)
         first, size = w.offsets[held], w.offsets[held + 1] - w.offsets[held]
         odds = w.odds[min(size, len(w.odds) - 1)]
         total, count = 0.0, 0
@@ -119,9 +127,9 @@ def _probsat(w: _Walk, work: int) -> None:
 
 def _donor(w: _Walk, constraint: int) -> int:
     """The heaviest satisfied neighbour, or now and then any satisfied constraint that has its first weight."""
-    held, colour = divmod(constraint, w.k)
+    held, colour = _parts(constraint, w.k)
     best, most = -1, _START - 1
-    if random_below(w.random, 10):
+    if random_below(w.random, w.stray):
         for point in w.members[w.offsets[held] : w.offsets[held + 1]]:
             w.at[_WORK] += (w.starts[point + 1] - w.starts[point]) // 3
             for i in range(w.starts[point], w.starts[point + 1]):
@@ -146,7 +154,7 @@ def _shift_weight(w: _Walk, constraint: int) -> None:
             amount = (75 * w.weight[donor] + 175 * _START) // 1000
         w.weight[donor] -= amount
         if w.cells[donor] & _COUNT == 1:
-            w.breaks[(w.cells[donor] >> _SHIFT) * w.k + donor % w.k] -= amount
+            w.breaks[(w.cells[donor] >> _SHIFT) * w.k + _parts(donor, w.k)[1]] -= amount
     w.weight[constraint] += amount
     _weigh(w, constraint, amount)
 
@@ -159,7 +167,7 @@ def _transfer(w: _Walk, work: int) -> None:
         first = random_below(w.random, w.at[_VIOLATED] - count + 1)
         gain, chosen, new = 0, -1, 0
         for constraint in w.violated[first : first + count]:
-            held, colour = (constraint >> 1, constraint & 1) if k == 2 else divmod(constraint, k)
+            held, colour = _parts(constraint, k)
             w.at[_WORK] += (w.offsets[held + 1] - w.offsets[held]) * k // 4
             for point in w.members[w.offsets[held] : w.offsets[held + 1]]:
                 for step in range(k - 1):
@@ -185,12 +193,12 @@ class Walk:
         self.piece, self.k, self.seed, self.weighted = piece, k, seed, weighted
         self.fewest = len(piece.sets)
 
-    def run(self) -> Steps[np.ndarray]:
+    def _start(self, random: np.random.Generator, dense: bool) -> _Walk:
         k, points, constraints = self.k, len(self.piece.points), len(self.piece.sets) * self.k
         offsets, members, starts, holders = (array.astype(np.int32) for array in self.piece.arrays)
         w = _Walk(
             *(k, offsets, members, starts, holders),
-            colours=np.random.default_rng(self.seed).integers(k, size=points, dtype=np.int32),
+            colours=random.integers(k, size=points, dtype=np.int32),
             cells=np.empty(constraints, np.int64),
             weight=np.full(constraints * self.weighted, _START),
             breaks=np.zeros(points * k, np.int64),
@@ -199,15 +207,26 @@ class Walk:
             place=np.empty(constraints, np.int32),
             odds=_odds(),
             choices=np.empty(int(self.piece.sets.sizes.max()) * k),
-            random=random_state(self.seed),
+            stray=3 if dense else 10,
+            random=random.integers(1, 2**63, 1, np.uint64),
             at=np.zeros(3, np.int64),
         )
         _begin(w, self.weighted)
-        work = 200_000
+        return w
+
+    def run(self) -> Steps[np.ndarray]:
+        """With many sets a point, weight transfer succeeds early or hardly at all, so it restarts."""
+        random, size = np.random.default_rng([self.seed, self.weighted]), len(self.piece.sets.items)
+        dense, stride = size > 25 * len(self.piece.points), 200_000
+        attempt = 0
         while True:
-            (_transfer if self.weighted else _probsat)(w, int(w.at[_WORK]) + work)
-            self.fewest = int(w.at[_FEWEST])
-            if not self.fewest:
-                return w.colours
-            yield work * 0.007
-            work = min(work * 5 // 4, 4_000_000)
+            attempt += 1
+            w = self._start(random, dense)
+            patience = _PATIENCE * size * (attempt & -attempt) ** 0.7 if dense and self.weighted else math.inf
+            while (before := int(w.at[_WORK])) < patience:
+                (_transfer if self.weighted else _probsat)(w, int(min(before + stride, patience + 1)))
+                self.fewest = min(self.fewest, int(w.at[_FEWEST]))
+                if not self.fewest:
+                    return w.colours
+                yield (int(w.at[_WORK]) - before) * 0.008
+                stride = min(stride * 5 // 4, 4_000_000)

@@ -23,7 +23,11 @@ def read_xlsx(data: bytes, reading: Reading, names: Names | None = None) -> Shee
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if reading.sheet is not None and reading.sheet not in book.sheet_names:
             raise InputError(f"there is no sheet {quoted(reading.sheet)}: the workbook has {listed(book.sheet_names)}")
-        pages = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names if reading.sheet in (None, name)]
+        pages = [
+            book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in book.sheet_names
+            if reading.sheet in (None, name)
+        ]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
         raise InputError(f"not a readable xlsx workbook: {error}") from None
     pages = [page for page in pages if page.height > 1 < page.width] or pages[:1]

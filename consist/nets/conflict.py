@@ -7,12 +7,16 @@ from consist.model.classes import HypothesisClass
 from consist.model.clock import Steps
 from consist.model.evidence import Conflict, Conflicts
 from consist.model.net import Net, Unit
+from consist.model.race import Runner, race
 from consist.model.result import Job
 from consist.model.sample import Sample
+from consist.nets.descent import STRIDE, descend
 from consist.nets.search import Groups, Search, Supports
 from consist.nets.separate import Separation, separate
 from consist.nets.space import Space
 from consist.nets.survey import survey
+
+_DESCENT_CELLS = 1_000_000
 
 
 class ConflictEngine:
@@ -28,10 +32,15 @@ class ConflictEngine:
             found = separate(space, space.cut)
             return space.net([found]) if isinstance(found, Unit) else Conflicts.single(found)
         seeds = [row for conflict in self.conflicts[-20:] for row in conflict.rows + conflict.opposed]
-        for proposing in (survey(space, k, self.job), Search(space, k).run(seeds)):
+        runners = [Runner(Search(space, k).run(seeds), lambda: 1.0)]
+        if len(space.sample) * space.size < _DESCENT_CELLS:
+            runners.append(Runner(self._guess(k), lambda: 0.5 if runners[1].spent < 3e5 else 0.1, spent=10_000))
+        for proposing in (survey(space, k, self.job), race(runners)):
             proposal = yield from proposing
             outcome: Net | Conflicts | None = None
-            if isinstance(proposal, Groups):
+            if isinstance(proposal, Net):
+                outcome = proposal
+            elif isinstance(proposal, Groups):
                 outcome = self.realise(proposal)
             elif proposal is not None:
                 outcome = yield from self._confirm(proposal)
@@ -39,6 +48,22 @@ class ConflictEngine:
                 return outcome
         exact = yield from colour_lazily(Separation(space), self.conflicts, len(space.sample), k, (), self.job)
         return exact if isinstance(exact, Conflicts) else space.net(exact)
+
+    def _guess(self, k: int) -> Steps[Net]:
+        """Whenever descent gets nearly every row right, see whether its sharing of the rows works exactly."""
+        space, worth = self.space, len(self.space.sample) / 50
+        steps = descend(space, k, self.job.seed)
+        while True:
+            heights = next(steps)
+            yield STRIDE * (20 + heights.size * (space.size + 20) / 12_000)
+            wrong = np.count_nonzero((heights.min(axis=0) < 0) != space.is_cut)
+            worth = min(worth * 1.01 + 0.01, len(space.sample) / 50)
+            if wrong <= worth:
+                worth = wrong / 2 - 0.2
+                near = np.argsort(np.abs(heights).min(axis=0))[: 3 * k * space.size]
+                if net := self.realise(Groups.by_colour(space, heights[:, space.cut].argmin(axis=0), near)):
+                    return net
+                yield k * (500 + space.size**2 * 3)
 
     def realise(self, proposal: Groups) -> Net | None:
         """The net with one exact unit a group, if there is one."""

@@ -44,7 +44,9 @@ class PlaneProbe:
 
     def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
         t, before = self.tableau, int(self.tableau.work[0])
-        status = _probe.sized(3 * t.origin.size)(t, marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), self.out)
+        status = _probe.sized(3 * t.origin.size)(
+            t, marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), self.out
+        )
         if status == STALLED:
             raise FloatingPointError
         yield 25 + self.count / 100 + (int(t.work[0]) - before) / 4000

@@ -15,7 +15,6 @@ from consist.nets import learning, simplex, steps
 from consist.nets.separate import spread_out, worst
 from consist.nets.space import Space
 
-TUNING = [2, 1.0, 0.0, 0, 100, 60, 1.0, 1e-2, 0.5, 1e-11]
 _COST = 2.5e-4  # nominal microseconds for a unit of work
 
 
@@ -24,7 +23,11 @@ class Groups:
     """Each cut row, given to a plane that seems to cut it."""
 
     groups: list[np.ndarray]
-    hint: np.ndarray
+    hint: np.ndarray  # rows that are likely to matter
+
+    @classmethod
+    def by_colour(cls, space: Space, colours: np.ndarray, hint: np.ndarray) -> "Groups":
+        return cls([space.cut[colours == colour] for colour in np.unique(colours)], hint)
 
 
 @dataclass(frozen=True)
@@ -41,16 +44,15 @@ class Search:
         self.rows = np.zeros(0, np.int64)
         self.order: list[int] = []
         self.clauses = learning.no_clauses()
-        self.tableaux = simplex.tableaux(space.signed(self.rows), k + 1, (1e-9, TUNING[8], TUNING[7], TUNING[9]))
+        self.tableaux = simplex.tableaux(space.signed(self.rows), k + 1, simplex.LOOSE)
         self.state = steps.Rows(
             k,
-            *(np.zeros(0, np.int64) for _ in range(3)),
+            *(np.zeros(0, np.int64) for _ in range(2)),
             stale=np.ones(k, bool),
             wear=np.zeros(k + 1, np.int64),
             supports=np.zeros(0, np.int64),
             support_starts=np.zeros(1, np.int64),
             group=np.zeros(2 * space.size + 4, np.int64),
-            tuning=np.array(TUNING, float),
             at=np.zeros(6, np.int64),
         )
 
@@ -92,7 +94,7 @@ class Search:
         item = np.full(len(t.floor), -1)
         item[variable] = np.arange(len(variable))
         r.stale[:] = True
-        self.state = r._replace(variable=variable, item=item, phase=grown(r.phase, len(variable), -1))
+        self.state = r._replace(variable=variable, item=item)
         if self.k > 2:
             self._load(Ragged.rectangle(np.arange(items * self.k, len(variable) * self.k).reshape(-1, self.k) + 1))
 
@@ -148,7 +150,7 @@ class Search:
         """Rows outside the selection that the planes get wrong, or the groups if there are none."""
         space, planes = self.space, self._planes()
         heights = space.heights(planes / np.maximum(np.abs(planes[:, :-1]).sum(axis=1, keepdims=True), 1e-300))
-        lowest, count = heights.min(axis=0), int(TUNING[6] * space.size) + 5
+        lowest, count = heights.min(axis=0), space.size + 5
         if len(self.rows) < len(lowest):
             lowest[self.rows] = np.where(space.is_cut[self.rows], -1, 1)
             outside = worst(space.kept, lowest[space.kept], len(lowest))
@@ -156,12 +158,11 @@ class Search:
             wrong.append(worst(space.cut, -lowest[space.cut], count))
             if len(rows := np.unique(np.concatenate(wrong))):
                 return rows
-        colours = heights[:, space.cut].argmin(axis=0)
-        return Groups([space.cut[colours == colour] for colour in np.unique(colours)], self.rows)
+        return Groups.by_colour(space, heights[:, space.cut].argmin(axis=0), self.rows)
 
     def run(self, seeds: Sequence[int] = ()) -> Steps[Groups | Supports | None]:
         """None if floats lose their way. `seeds` are rows that mattered at another k."""
-        space, count = self.space, int(TUNING[5]) + 2 * self.space.size
+        space, count = self.space, 60 + 2 * self.space.size
         start = [spread_out(space.kept, count), spread_out(space.cut, count), np.array(seeds, np.int64)]
         self._admit(np.unique(np.concatenate(start)))
         stride = 100_000
@@ -187,5 +188,4 @@ class Search:
             elif status == steps.LONE_ROW:
                 return self.supports(self.state.at[steps.FOUND : steps.FOUND + 1] - 1)
             else:
-                print("LOST")
                 return None

@@ -12,7 +12,7 @@ import numpy as np
 from consist.kernels import Kernel, compiled_as
 
 FEASIBLE, STALLED, NOISY = -1, -2, -3
-LOOSE = (1e-9, 0.5, 1e-2, 1e-11)  # tolerances for when any separating plane will do
+LOOSE = (1e-9, 0.5, 0.1, 1e-11)  # tolerances for when any separating plane will do
 
 
 class Tableaux(NamedTuple):

@@ -1,7 +1,7 @@
 """The kernel of the net search: colour the cut rows by clause learning, with one simplex tableau a colour.
 
 Giving a row a colour requires that colour's plane to cut it. A tableau that cannot be restored names a conflict,
-which is shrunk and then forbidden in every colour. Only rows that no plane cuts need a decision.
+which is shrunk and then forbidden in every colour. The search ends as soon as the planes happen to cut every row.
 """
 
 from typing import NamedTuple
@@ -36,13 +36,11 @@ class Rows(NamedTuple):
     k: int
     variable: np.ndarray  # by item: its margin in the tableaux
     item: np.ndarray  # by tableau variable, or -1
-    phase: np.ndarray  # by item: the colour that it last had, or -1
     stale: np.ndarray  # by colour: whether its tableau needs restoring
     wear: np.ndarray  # by colour: pivots since its tableau was fresh
     supports: np.ndarray  # each conflict's tableau variables
     support_starts: np.ndarray
     group: np.ndarray
-    tuning: np.ndarray
     at: np.ndarray
 
 
@@ -63,7 +61,6 @@ def _backtrack(s: Clauses, t: Tableaux, r: Rows, depth: int) -> None:
             s.value[literal] = s.value[literal ^ 1] = 0
             item, colour = _owner(literal, r.k)
             if item >= 0:
-                r.phase[item] = colour
                 release(t, colour, r.variable[item])
         s.at[ASSIGNED] = s.at[PROPAGATED] = s.marks[depth]
         s.at[DEPTH], r.at[TOLD] = depth, min(r.at[TOLD], s.marks[depth])
@@ -135,7 +132,7 @@ def _copy(t: Tableaux, c: int, to: int) -> None:
 def _shrink(s: Clauses, t: Tableaux, r: Rows, c: int) -> int:
     """Drop what items the recorded conflict can spare, the latest assigned first, in the spare tableau."""
     count, spare = _gather(r), r.k
-    if count <= r.tuning[0]:
+    if count <= 2:
         return count
     _copy(t, c, spare)
     r.wear[spare], t.noise[spare] = r.wear[c], t.noise[c]
@@ -185,7 +182,7 @@ def _consult(s: Clauses, t: Tableaux, r: Rows) -> int:
 
 
 def _choose(s: Clauses, t: Tableaux, r: Rows) -> int:
-    """The literal to decide: the most active row that no plane cuts, in the colour that suits it. -1 if none."""
+    """The literal to decide: the most active row, in the colour that suits it. -1 if the planes cut every row."""
     k, chosen, most, deepest, uncut = r.k, -1, -1.0, 0.0, False
     for item in range(len(r.variable)):
         activity, margin, coloured = 0.0, -np.inf, False
@@ -196,8 +193,6 @@ def _choose(s: Clauses, t: Tableaux, r: Rows) -> int:
             margin = max(margin, value_of(t, colour, r.variable[item]))
         if not coloured:
             uncut |= not margin > 0.01
-            if margin > 0.01:
-                activity = activity * r.tuning[2] - 1e-300
             if activity > most or activity == most and margin < deepest:
                 chosen, most, deepest = item, activity, margin
     s.at[WORK] += 10 * k * len(r.variable)
@@ -208,8 +203,6 @@ def _choose(s: Clauses, t: Tableaux, r: Rows) -> int:
         literal = _literal(chosen, colour, k)
         if s.value[literal] == 0:
             margin = value_of(t, colour, r.variable[chosen])
-            if colour == r.phase[chosen] and r.tuning[3] > 0:
-                return literal
             if best < 0 or margin > highest:
                 best, highest = literal, margin
     return best
@@ -269,7 +262,7 @@ def search(s: Clauses, t: Tableaux, r: Rows, work: int) -> int:
             return REFUTED
         _backtrack(s, t, r, analyse(s, false))
         if s.at[CONFLICTS] >= r.at[RESTART]:
-            r.at[RESTART] = s.at[CONFLICTS] + int(r.tuning[4])
+            r.at[RESTART] = s.at[CONFLICTS] + 50
             _backtrack(s, t, r, 0)
         for clause in range(s.at[CLAUSES] - 1, first - 1, -1):
             if not attach(s, clause) and s.at[DEPTH] == 0:

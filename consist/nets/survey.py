@@ -68,5 +68,4 @@ def survey(space: Space, k: int, job: Job) -> Steps[Groups | Supports | None]:
     outcome = yield from PortfolioEngine(graph, Colours(), job).decide(k)
     if isinstance(outcome, Uncolourable):
         return Supports(supports.take(outcome.parts), outcome.refutation)
-    colours = np.array(outcome.colours)[space.cut]
-    return Groups([space.cut[colours == colour] for colour in np.unique(colours)], supports.items)
+    return Groups.by_colour(space, np.array(outcome.colours)[space.cut], supports.items)

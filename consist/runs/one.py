@@ -135,6 +135,7 @@ def warm_up(_: object = None) -> None:
     for weighted in (False, True):
         clock.finish(Walk(Piece.of(graph.sets, np.arange(60)), 2, 0, weighted).run())
     table = generate_instance("ball", size=60, dimensions=4)
-    for problem, errors in ((graph, 0), (table, 0), (table, 1)):
+    wide = generate_instance("random-labels", size=50, dimensions=20)
+    for problem, errors in ((graph, 0), (table, 0), (table, 1), (wide, 0)):
         check(problem, dispatch.solve(problem, k=2 - errors, max_errors=errors))  # type: ignore[arg-type]
     surroundings()
