@@ -73,7 +73,8 @@ def _heat(lane: _Lane, suite: str, number: int, seed: int, data: Path, limit: fl
         suite, case.group, str(case), seed, limit, answer, ours["seconds"], ours.get("check", 0), best, theirs, wrong
     )
     note(
-        f"{heat.instance}: {answer}, {heat.ours:.3f} s (check {heat.check:.3f}) against {theirs:.2f} s ({best}) {' '.join(wrong)}"
+        f"{heat.instance}: {answer}, {heat.ours:.3f} s (check {heat.check:.3f}) "
+        f"against {theirs:.2f} s ({best}) {' '.join(wrong)}"
     )
     return heat
 

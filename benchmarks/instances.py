@@ -50,7 +50,7 @@ NETS = [
     *_tables("random labels", "random-labels", (85, 14, 2), (110, 20, 2), (85, 10, 3)),
     *_tables("ball", "ball", (150, 16, 2), (100, 8, 3), (120, 6, 4)),
     *_sets("reduced", "reduced", (160, 2.3), (200, 2.3), (250, 2.0)),
-    *_sets("reduced, new basis", "reduced-basis", (30, 2.3), (45, 2.0), (60, 2.3)),
+    *_sets("reduced, new basis", "reduced-basis", (130, 2.3), (180, 2.3), (200, 2.0)),
 ]
 
 COLOURING = [

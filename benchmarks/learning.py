@@ -1,6 +1,7 @@
 """Targets for rules, fewest errors, learners and version spaces."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -66,10 +67,8 @@ def errors(folder: Path, data: Path) -> Iterator[Figure]:
     for name, positive in NOISY if data.is_dir() else ():
         sample: Any = consist.read(data / "tables" / name, positive=positive)
         result = consist.solve(sample, "halfspace", max_errors="min", time_limit=LIMIT)
-        runs = {
-            model.__name__: timed(lambda: peers.fewest_errors(model(), sample, LIMIT))
-            for model in (peers.Highs, peers.Scip)
-        }  # noqa: B023
+        models = (peers.Highs(), peers.Scip())
+        runs = {type(model).__name__: timed(partial(peers.fewest_errors, model, sample, LIMIT)) for model in models}
         theirs = "; ".join(f"{peer} {fit:.0f} in {seconds:.1f} s" for peer, (seconds, (_, fit)) in runs.items())
         ours = f"{result.errors} in {result.seconds['total']:.1f} s" + (
             f", at least {result.bounds[0]}" if result.bounds else ""
@@ -80,7 +79,7 @@ def errors(folder: Path, data: Path) -> Iterator[Figure]:
 
 def learners(folder: Path, data: Path) -> Iterator[Figure]:
     rows = np.random.default_rng(100).random((1_000_000, 100)) < 0.9
-    seconds, _ = timed(lambda: Elimination(100).run(rows, rows[:, :7].all(axis=1)))
+    seconds, _ = timed(lambda: Elimination(100).run(rows, np.asarray(rows[:, :7].all(axis=1))))
     yield Figure("elimination on 100 variables", len(rows) / seconds, "rows a second", 200_000, at_least=True)
     for positive in "ep" if data.is_dir() else "":
         seconds = command(

@@ -23,7 +23,8 @@ class Figure(NamedTuple):
         if self.target is None:
             return f"{text} {self.unit}"
         met = self.value >= self.target if self.at_least else self.value <= self.target
-        return f"{text} {self.unit} ({'at least' if self.at_least else 'at most'} {self.target:,g}: {'met' if met else 'MISSED'})"
+        side = "at least" if self.at_least else "at most"
+        return f"{text} {self.unit} ({side} {self.target:,g}: {'met' if met else 'MISSED'})"
 
 
 def timed(call: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import consist
@@ -37,14 +38,8 @@ def batches(folder: Path, data: Path) -> Iterator[Figure]:
     consist.bench("random-labels", hard, size=150, dimensions=30, seeds=1, engines="auto,ilp", time_limit=1)
     late = max(json.loads(line)["wall_seconds"] - 1 for line in hard.read_text().splitlines())
     yield Figure("a time limit is passed by", late, target=0.5)
-    times = [
-        timed(
-            lambda: consist.bench(
-                "random", folder / f"{jobs}.jsonl", size=290, density=2.3, seeds=80, seed=100, jobs=jobs
-            )
-        )[0]  # noqa: B023
-        for jobs in (1, 2)
-    ]
+    study = partial(consist.bench, "random", size=290, density=2.3, seeds=80, seed=100)
+    times = [timed(partial(study, folder / f"{jobs}.jsonl", jobs=jobs))[0] for jobs in (1, 2)]
     yield Figure("two workers against one, on longer instances", times[0] / times[1], "times", 1.8, at_least=True)
     consist.bench("random", phase := folder / "phase.jsonl", size=200, density="1.8:2.4:0.05", seeds=40, seed=100)
     yield Figure(

@@ -1,6 +1,7 @@
 """Targets for nets, colouring and reading."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
 
@@ -19,7 +20,12 @@ start = time.perf_counter()
 answer = consist.solve(consist.Sample(X, y)).answer
 print(time.perf_counter() - start if answer == "yes" else "inf")
 """
-_READ = "import sys, time, consist; start = time.perf_counter(); consist.read(sys.argv[1]); print(time.perf_counter() - start)"
+_READ = """
+import sys, time, consist
+start = time.perf_counter()
+consist.read(sys.argv[1])
+print(time.perf_counter() - start)
+"""
 
 
 def commands(folder: Path, data: Path) -> Iterator[Figure]:
@@ -60,7 +66,7 @@ def reading(folder: Path, data: Path) -> Iterator[Figure]:
 
 def refuting(folder: Path, data: Path) -> Iterator[Figure]:
     graph = instance("random", size=400, density=2.3, seed=100)
-    (one, result), (two, _) = (timed(lambda jobs=jobs: consist.solve(graph, jobs=jobs)) for jobs in (1, 2))  # type: ignore[misc]
+    (one, result), (two, _) = (timed(partial(consist.solve, graph, jobs=jobs)) for jobs in (1, 2))
     yield Figure(f"two cores against one, on a {result.answer} of {one:.1f} s", one / two, "times", 1.6, at_least=True)
 
 
@@ -74,7 +80,7 @@ def pythagorean(folder: Path, data: Path) -> Iterator[Figure]:
 
 
 def ilp(folder: Path, data: Path) -> Iterator[Figure]:
-    from benchmarks.peers import cbc
+    from benchmarks.peers import NETS
     from consist.model import clock
 
     ratios = []
@@ -88,7 +94,7 @@ def ilp(folder: Path, data: Path) -> Iterator[Figure]:
         ours = consist.solve(sample, engine="ilp", time_limit=30).seconds["total"]
         try:
             with clock.limited(30):
-                plain = timed(lambda: cbc(sample, 2))[0]  # type: ignore[arg-type]  # noqa: B023
+                plain = timed(partial(NETS["CBC"], sample, 2))[0]
         except consist.LimitReached:
             plain = 30
         ratios.append(plain / ours)

@@ -26,9 +26,17 @@ RULES = {
     "splitting-to-three-node-net": "splitting_to_three_node",
 }
 _ALIASES = {
-    **{"net": "and-net", "cnf": "sat", "3sat": "3-sat", "nae": "nae-sat", "graph": "graph-colouring"},
-    **{"colouring": "splitting", "hypergraph": "splitting", "dnf": "k-term-dnf", "three-node": "three-node-net"},
-    **{"and": "and-net", "or": "or-net"},
+    "net": "and-net",
+    "cnf": "sat",
+    "3sat": "3-sat",
+    "nae": "nae-sat",
+    "graph": "graph-colouring",
+    "colouring": "splitting",
+    "hypergraph": "splitting",
+    "dnf": "k-term-dnf",
+    "three-node": "three-node-net",
+    "and": "and-net",
+    "or": "or-net",
 }
 
 

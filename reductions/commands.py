@@ -79,9 +79,7 @@ def reduce(
             raise InputError(f"{reduction.name} raised {error!r}; consist verify finds a small case") from None
         write(files.as_written(reduction, target), output, to)
     note(" ".join(loaded.notes))
-    note(
-        f"Applied {reduction.name}. Wrote {reduction.target.name} (k = {target.k}), {target.data.summary()}, to {output}."
-    )
+    note(f"{reduction.name} wrote {reduction.target.name} (k = {target.k}), {target.data.summary()}, to {output}.")
 
 
 def _free_name(rule: str) -> str:

@@ -127,8 +127,9 @@ def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
     if fault := rule.target.fault(target):
         raise _Failed("the instance map", f"returned {_shown(target)}: {fault}")
     sizes = _call("the size", seconds, lambda: (rule.source.size(source), rule.target.size(target)))
-    if rule.bound and _call("the size bound", seconds, lambda: sizes[1] > rule.bound(source)):
-        raise _Failed("the size bound", f"the target has size {sizes[1]}, but the bound is {rule.bound(source)}")
+    bound = rule.bound or (lambda _: sizes[1])
+    if _call("the size bound", seconds, lambda: sizes[1] > bound(source)):
+        raise _Failed("the size bound", f"the target has size {sizes[1]}, but the bound is {bound(source)}")
     ours = witnesses_of(rule.source, source, settings, rule.oracle or settings.engine, settings.witnesses)
     theirs = witnesses_of(rule.target, target, settings, settings.engine, settings.witnesses)
     if ours is None or theirs is None:

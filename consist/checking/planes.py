@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
+from typing import Any
 
 from consist.model.clock import tick
 
@@ -19,13 +20,13 @@ def separating_plane(above: Sequence[Sequence[int]], below: Sequence[Sequence[in
         [*(Fraction(point[i]) for point in signed), *(Fraction(i == j) for j in (*range(height), height - 1))]
         for i in range(height)
     ]
-    costs = [(count <= j < count + height) - sum(column) for j, column in enumerate(zip(*tableau))]
+    costs: list[Any] = [(count <= j < count + height) - sum(column) for j, column in enumerate(zip(*tableau))]
     basis = list(range(count, count + height))
     while (entering := next((j for j in range(count) if costs[j] < 0), None)) is not None:
         tick()
         *_, leaving = min((row[-1] / row[entering], basis[i], i) for i, row in enumerate(tableau) if row[entering] > 0)
         pivot = [entry / tableau[leaving][entering] for entry in tableau[leaving]]
-        for row in (*tableau, costs):
+        for row in [*tableau, costs]:
             if factor := row[entering]:
                 row[:] = [entry - factor * step for entry, step in zip(row, pivot)]
         tableau[leaving], basis[leaving] = pivot, entering

@@ -69,6 +69,7 @@ def generate(
         with naming(output):
             Path(output).mkdir(parents=True, exist_ok=True)
         ending = {"edgelist": "edges", "hmetis": "hgr", "pace-hs": "hgr", "pace-htd": "hgr"}.get(to or "", to)
-        name = f"{family}-{number:0{len(str(seed + count - 1))}}.{ending or ('csv' if isinstance(instance, Sample) else 'hgr')}"
+        ending = ending or ("csv" if isinstance(instance, Sample) else "hgr")
+        name = f"{family}-{number:0{len(str(seed + count - 1))}}.{ending}"
         write(instance, Path(output, name), to)
     note(f"Wrote {counted(count, 'instance')} to {output}.")

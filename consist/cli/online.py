@@ -136,7 +136,7 @@ def online(
         student = student if saved or rest else _perceptron(*first, len(names))
         student.ratio = None if saved else student.ratio
     (note if json else say)("Streaming rows." if rest else " ".join(loaded.notes))
-    before, steps, wrong = (student.rows, student.mistakes), [] if trace else None, list[int]()
+    before, steps, wrong = (student.rows, student.mistakes), list[Any]() if trace else None, list[int]()
     try:
         _follow(student, chain([first], rest or ()), names, steps, not json, wrong)
     finally:

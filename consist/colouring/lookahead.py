@@ -85,7 +85,7 @@ class _Tree:
 
 
 class Lookahead:
-    """For clauses of up to `probing.LONGEST` literals. `done` is the part of the tree that has been refuted, which foretells the rest of the run."""
+    """For clauses of up to `probing.LONGEST` literals. `done` is the part of the tree refuted so far."""
 
     def __init__(self, formula: Formula, jobs: int = 1) -> None:
         self.formula, self.jobs, self.done = formula, jobs, 0.0
@@ -93,7 +93,8 @@ class Lookahead:
     def run(self) -> Steps[np.ndarray | Proof]:
         if not self.formula.clauses.sizes.all():
             return Proof()
-        top, cubes, work = _Tree(self.formula, np.zeros(0, np.int64)), [], 500_000
+        top, work = _Tree(self.formula, np.zeros(0, np.int64)), 500_000
+        cubes: list[tuple[int, np.ndarray]] = []
         while True:
             before = top.work
             status = top.run(work, _CUBE_SHARE * (self.jobs > 1))

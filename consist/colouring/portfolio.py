@@ -44,6 +44,8 @@ def _search(
         if outcome is not None:
             return outcome
         yield cdcl.spent
+    else:
+        cdcl.spent = literals / 10  # loading its clauses takes longer than a local search often does
 
     from consist.colouring.probing import LONGEST
     from consist.colouring.walk import Walk

@@ -64,12 +64,12 @@ def _sort_clauses(s: State, index: Index) -> int:
         for j in range(first, last):
             total += value[s.literals[j]]
         is_open = np.uint64(total < TRUE)
-        length = total * is_open
-        place = np.uint64(end[length])
+        free = total * is_open
+        place = np.uint64(end[free])
         for j in range(first, last):
             index.literals[place] = s.literals[j]
             place += value[s.literals[j]] & is_open
-        end[length] = place
+        end[free] = place
         s.open[i], s.open[count] = s.open[count], clause
         count += is_open
     s.at[WORK] += 12 * s.open_count[depth] + 3 * len(value)

@@ -28,7 +28,7 @@ def split(lines: Iterator[str], separator: str) -> Iterator[Row]:
 
 
 def separator_of(text: str) -> str:
-    """The first separator that gives most lines the same number of cells. Commas come late: they also sit in numbers."""
+    """The first separator that gives most lines the same number of cells. Commas, found in numbers too, come late."""
     if named := re.match(r'"?sep=(.)"?\n', text, re.I):
         return named[1]
     head = [line for line in islice(lines_of(text), 200) if line.strip() and line[0] != "#"]

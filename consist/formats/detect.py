@@ -13,7 +13,13 @@ BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".data", ".train", ".test"), "csv"),
     **dict.fromkeys((".edges", ".edgelist", ".el"), "edgelist"),
     **dict.fromkeys((".libsvm", ".svm", ".svmlight"), "libsvm"),
-    **{".hgr": "hmetis", ".hif": "hif", ".json": "hif", ".arff": "arff", ".xlsx": "xlsx", ".cnf": "cnf", ".col": "col"},
+    ".hgr": "hmetis",
+    ".hif": "hif",
+    ".json": "hif",
+    ".arff": "arff",
+    ".xlsx": "xlsx",
+    ".cnf": "cnf",
+    ".col": "col",
 }
 _PROBLEMS = {"cnf": "cnf", "edge": "col", "edges": "col", "col": "col", "hs": "pace-hs", "htd": "pace-htd"}
 

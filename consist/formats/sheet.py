@@ -53,7 +53,7 @@ def _numeric(name: str, digits: np.ndarray, powers: np.ndarray, others: dict[int
     if any(abs(int(part.exponent)) > 200 or len(part.digits) > 80 for part in parts):
         exact = (others.get(i) or Decimal(f"{d}e{p}") for i, (d, p) in enumerate(zip(digits.tolist(), powers.tolist())))
         return Numeric.of(name, exact)
-    whole = [int(Decimal(part._replace(exponent=0))) for part in parts]
+    whole = [int(Decimal((part.sign, part.digits, 0))) for part in parts]
     digits = digits if max(map(abs, whole)) < 2**63 else digits.astype(object)
     digits[list(others)], powers[list(others)] = whole, [part.exponent for part in parts]
     return Numeric.decimal(name, digits, powers)

@@ -59,7 +59,7 @@ def planted_rule(size: int = 200, dimensions: int = 12, k: int = 2, width: int =
 def tic_tac_toe() -> Sample:
     """Every board at the end of a game that x began; positive if x has won."""
     lines = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
-    boards, ended = {"b" * 9}, {}
+    boards, ended = {"b" * 9}, dict[str, bool]()
     for player in "xoxoxoxox":
         boards = {board[:i] + player + board[i + 1 :] for board in boards for i in range(9) if board[i] == "b"}
         won = {board for board in boards if any(all(board[i] == player for i in line) for line in lines)}

@@ -105,7 +105,7 @@ class _Search:
                 right = found if fits else right
 
     def _pack(self, pool: list[int], dropped: int, kept: int, left: int) -> Steps[list[int]]:
-        """Cores that are disjoint outside the kept rows, until they outnumber the errors left. New ones join the pool."""
+        """Cores disjoint outside the kept rows, until they outnumber the errors left. New ones join the pool."""
         packing, used, free = [], 0, ~kept
         pool.sort(key=lambda core: (core & free).bit_count())
         yield 10 + len(pool) / 2

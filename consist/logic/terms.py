@@ -30,7 +30,7 @@ class Covering:
         """As few of the rows as still fail every test that the negative fails."""
         levels = self.literals.levels
         fails = levels.take(group, axis=1) <= levels[:, [negative]]
-        chosen, left = [], np.ones(len(levels), bool)
+        chosen, left = list[int](), np.ones(len(levels), bool)
         while not chosen or left.any():
             chosen.append(int(np.count_nonzero(fails[left, :5000], axis=0).argmax()))
             if not (left & fails[:, chosen[-1]]).any() and left.any():

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Numeric:
     @classmethod
     def of(cls, name: str, numbers: Iterable[int | float | Fraction | Decimal]) -> "Numeric":
         try:
-            exact = [n if type(n) is int else _fraction(n) for n in numbers]
+            exact: list[Any] = [n if type(n) is int else _fraction(n) for n in numbers]
         except (ValueError, OverflowError) as error:
             raise InputError(f"column {quoted(name)}: {error}") from None
         if all(n.denominator == 1 and abs(n) < 2**53 for n in exact):

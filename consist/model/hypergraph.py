@@ -23,7 +23,8 @@ class Hypergraph:
 
     def __init__(self, sets: Iterable[Iterable[Hashable]], points: Iterable[Hashable] | None = None) -> None:
         if hasattr(sets, "edges") and hasattr(sets, "nodes"):
-            sets, points = sets.edges(), sets.nodes() if points is None else points
+            points = sets.nodes() if points is None else points
+            sets = sets.edges()
         try:
             lists = sets.tolist() if isinstance(sets, np.ndarray) else [list(members) for members in sets]
             names = dict.fromkeys((point for members in lists for point in members) if points is None else points)
@@ -31,7 +32,7 @@ class Hypergraph:
             raise InputError(f"a hypergraph is a list of sets of hashable points ({error})") from None
         self.points = tuple(map(_plain, names))
         if points is None and all(type(point) is int for point in self.points):
-            self.points = tuple(sorted(self.points))
+            self.points = tuple(sorted(map(_plain, names)))
         position = {point: i for i, point in enumerate(self.points)}
         try:
             self.sets = Ragged.of([position[point] for point in members] for members in lists).as_sets()

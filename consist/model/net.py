@@ -48,7 +48,7 @@ class Net:
 
     def predict(self, rows: Any) -> np.ndarray:
         fired = self.fires(rows)
-        return fired.all(axis=0) if self.gate == "and" else fired.any(axis=0)
+        return np.asarray(fired.all(axis=0) if self.gate == "and" else fired.any(axis=0))
 
     def __str__(self) -> str:
         lines = [unit.describe(self.features) for unit in self.units]

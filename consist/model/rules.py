@@ -75,7 +75,7 @@ class Rule:
         return np.array([covered(term, table) for term in terms], bool).reshape(len(terms), len(table))
 
     def predict(self, rows: Any) -> np.ndarray:
-        return self.coverage(rows).any(axis=0) ^ (self.form == "cnf")
+        return np.asarray(self.coverage(rows).any(axis=0) ^ (self.form == "cnf"))
 
     def lines(self) -> list[str]:
         inner, outer = ("and", "or") if self.form == "dnf" else ("or", "and")

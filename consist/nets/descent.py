@@ -1,4 +1,4 @@
-"""Gradient descent, as a source of guesses. It cannot say no, and often cannot finish a yes, but it is a quick start."""
+"""Gradient descent, as a source of guesses. It cannot say no, and often cannot finish a yes, but starts fast."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ STRIDE, _STEPS, _RATE = 20, 1500, 0.15
 
 
 def descend(space: Space, k: int, seed: int) -> Iterator[np.ndarray]:
-    """Adam on the cross-entropy of a product of sigmoids, with restarts. Yields the rows' heights every STRIDE steps."""
+    """Adam on the cross-entropy of a product of sigmoids, with restarts. Yields the heights every STRIDE steps."""
     random, kept = np.random.default_rng(seed), ~space.is_cut
     x = space.signed(np.arange(len(kept))) * np.where(kept, 1, -1)
     x[:-1] = (x[:-1] - x[:-1].mean(axis=1, keepdims=True)) / x[:-1].std(axis=1, keepdims=True)

@@ -47,7 +47,8 @@ class Search:
         self.tableaux = simplex.tableaux(space.signed(self.rows), k + 1, simplex.LOOSE)
         self.state = steps.Rows(
             k,
-            *(np.zeros(0, np.int64) for _ in range(2)),
+            variable=np.zeros(0, np.int64),
+            item=np.zeros(0, np.int64),
             stale=np.ones(k, bool),
             wear=np.zeros(k + 1, np.int64),
             supports=np.zeros(0, np.int64),

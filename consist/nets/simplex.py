@@ -220,8 +220,8 @@ def refresh(t: Tableaux, c: int) -> None:
 def restore(t: Tableaux, c: int, pivots: int, bland: bool) -> int:
     """Bring every required variable to its floor, at the least total cost.
 
-    Returns FEASIBLE, STALLED after that many pivots, NOISY if rounding errors have begun to grow, or a column that cannot rise. That column's variable and the
-    slots with non-zero `t.column` are then a conflict.
+    Returns FEASIBLE, STALLED after that many pivots, NOISY if rounding errors have begun to grow, or a column that
+    cannot rise. That column's variable and the slots with non-zero `t.column` are then a conflict.
     """
     for _ in range(pivots):
         if t.noise[c] > t.tolerance[3]:

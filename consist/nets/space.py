@@ -24,6 +24,7 @@ class Space:
         self.varying = np.flatnonzero(spread > 0)
         self.spread = spread[self.varying]
         self.size = len(self.varying) + 1  # a plane's unknowns: the weights, then the offset
+        self._small = self.features.integral and self.features.reach.max(initial=0) < 2**30 / (len(matrix) + 1) ** 0.5
         self._exact: list[list[int]] = []
 
     def signed(self, rows: np.ndarray) -> np.ndarray:
@@ -59,7 +60,15 @@ class Space:
         """The conflict on exactly this support, if exact arithmetic finds one."""
         from flint import fmpz_mat
 
-        kernel, nullity = fmpz_mat(self._homogeneous(rows)).transpose().nullspace()
+        features = self.features
+        if self._small:
+            # The Gram matrix has the same kernel, and is far smaller when few rows conflict in many dimensions.
+            points = features.matrix[:, rows].astype(np.int64)
+            gram = 4 * len(rows) < len(points)
+            matrix = fmpz_mat((points.T @ points + 1).tolist() if gram else [*points.tolist(), [1] * len(rows)])
+        else:
+            matrix = fmpz_mat(self._homogeneous(rows)).transpose()
+        kernel, nullity = matrix.nullspace()
         if nullity != 1:
             return None
         weights = [int(kernel[i, 0]) for i in range(len(rows))]

@@ -35,7 +35,8 @@ class Elimination(Learner):
         narrow = "disjunction" if self.dual else "conjunction"
         if self.k == 1:
             return f"n + 1 if a {narrow} fits"
-        return f"one a {'term' if self.dual else 'clause'} that survives the first, if a {self.k}-{'DNF' if self.dual else 'CNF'} fits"
+        part, form = ("term", "DNF") if self.dual else ("clause", "CNF")
+        return f"1, and 1 for each {part} that survives the first mistake, if a {self.k}-{form} fits"
 
     def _objecting(self, row: int) -> int:
         return self.alive & self.terms.within(row if self.dual else ~row)

@@ -89,8 +89,8 @@ class Perceptron(Learner):
                     x if type(x) is int else int(x) if x == int(x) else Fraction(*x.as_integer_ratio()) for x in cells
                 ]
             except (TypeError, ValueError, OverflowError, AttributeError):
-                exact = [None] * (self.n + 1)
-            if len(exact) != self.n:
+                exact = None
+            if exact is None or len(exact) != self.n:
                 raise InputError(f"a row must be {self.n} finite numbers")
             yield [*exact, 1]
 

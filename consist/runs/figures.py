@@ -117,7 +117,7 @@ def medians(rows: Sequence[Row]) -> dict[float, float]:
 
 @dataclass(frozen=True)
 class Growth:
-    """log(seconds) = intercept + slope * size, or * log(size) for a power law; `error` is the slope's standard error."""
+    """log(seconds) = intercept + slope * size, or * log(size) for a power law; the slope has a standard `error`."""
 
     exponential: bool
     intercept: float

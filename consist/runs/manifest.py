@@ -64,7 +64,7 @@ def _listed(path: str, skipped: Sequence[Path]) -> Iterator[Entry]:
 
 def entries(paths: Sequence[Where], outputs: Sequence[Where]) -> list[Entry]:
     """Each once. The batch's own outputs are passed over."""
-    skipped, found = [Path(os.path.abspath(path)) for path in outputs], {}
+    skipped, found = [Path(os.path.abspath(path)) for path in outputs], dict[tuple[str, str], Entry]()
     plain: dict[str, Any] = {}
     for path in map(str, paths):
         listed = (

@@ -137,5 +137,5 @@ def warm_up(_: object = None) -> None:
     table = generate_instance("ball", size=60, dimensions=4)
     wide = generate_instance("random-labels", size=50, dimensions=20)
     for problem, errors in ((graph, 0), (table, 0), (table, 1), (wide, 0)):
-        check(problem, dispatch.solve(problem, k=2 - errors, max_errors=errors))  # type: ignore[arg-type]
+        check(problem, dispatch.solve(problem, k=2 - errors, max_errors=errors))
     surroundings()

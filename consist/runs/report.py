@@ -10,8 +10,8 @@ from consist.formats.source import Where, suffix, write_text
 from consist.formats.tables_out import csv_lines, inert
 from consist.model.errors import InputError
 from consist.runs import figures
-from consist.runs.runner import Summary
 from consist.runs.figures import STANDINGS, Row, grouped
+from consist.runs.runner import Summary
 
 _COLUMNS = ("file", "engine", "seed", "answer", "k", "errors", "seconds", "peak_memory", "stop", "check", "reason")
 _PARAMETERS = ("size", "density", "width", "dimensions")
@@ -71,7 +71,8 @@ def _figures(rows: Sequence[Row]) -> Iterator[str]:
 def _page(report: Report) -> Iterator[str]:
     rows = sorted(report.rows, key=lambda row: (row.solved, -row.seconds))[:_MOST_ROWS]
     yield "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>"
-    yield f"<title>consist report</title><style>{_STYLE}</style><h1>consist report</h1><p>{escape(str(report.summary))}</p>"
+    yield f"<title>consist report</title><style>{_STYLE}</style><h1>consist report</h1>"
+    yield f"<p>{escape(str(report.summary))}</p>"
     yield _list(report.summary.failures, "failures") + _table(STANDINGS, report.standings)
     yield "<p>PAR-2 is the mean time, counting an unsolved run at twice its limit. ± is one standard error.</p>"
     yield _list(report.findings, "findings") + f"<h2>Plots</h2><div class=plots>{''.join(_figures(report.rows))}</div>"

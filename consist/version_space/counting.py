@@ -17,7 +17,7 @@ _EFFORT = 1_500_000  # pairs of a state and a constraint
 def count(
     attributes: Sequence[Attribute], floor: Masks, positives: Sequence[Masks], negatives: Sequence[Masks], errors: int
 ) -> tuple[int, int]:
-    """Bounds on the non-empty hypotheses above `floor` with at most this many errors. They meet unless that is too costly.
+    """Bounds on the non-empty hypotheses above `floor` with at most this many errors. They meet if that is affordable.
 
     Attributes are settled in turn, and partial hypotheses that still cover the same rows are counted together.
     """

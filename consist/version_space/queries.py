@@ -1,4 +1,4 @@
-"""Version-space queries without boundaries (Hirsh, Mishra and Pitt, 2004): each is a consistency call, for any class."""
+"""Version-space queries without boundaries (Hirsh, Mishra and Pitt, 2004): consistency calls, for any class."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

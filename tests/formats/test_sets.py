@@ -72,7 +72,8 @@ def test_edge_lists_take_any_names(write):
 SEEDS = {
     "a.csv": 'Title\nid,a,b,y\n1,1.5,"x, y",yes\n2,-2e3,z,no\n3,0,z,no\n',
     "a.txt": "1 0 red yes\n0 1 blue no\n",
-    "a.arff": "@relation r\n@attribute 'a b' {x,'y z'}\n@attribute n real\n@attribute c {no,yes}\n@data\nx,1.5,no\n{1 2,2 yes}\n",
+    "a.arff": "@relation r\n@attribute 'a b' {x,'y z'}\n@attribute n real\n@attribute c {no,yes}\n"
+    "@data\nx,1.5,no\n{1 2,2 yes}\n",
     "a.svm": "+1 1:0.5 3:2\n-1 2:1e1\n",
     "a.hgr": "% c\n2 3 11\n5 1 2\n5 2 3\n1\n1\n1\n",
     "b.hgr": "c c\np htd 3 2\n1 1 2\n2 2 3\n",

@@ -95,7 +95,8 @@ def test_a_rule_that_hangs_is_a_failure():
 
 
 def test_a_rule_that_kills_python_is_a_failure(cli, write, tmp_path):
-    source = "import os, dataclasses, reductions\nrule = dataclasses.replace(reductions.get('splitting-to-net'), forward=lambda *_: os.abort())"
+    source = "import os, dataclasses, reductions\n"
+    source += "rule = dataclasses.replace(reductions.get('splitting-to-net'), forward=lambda *_: os.abort())"
     code, out, _ = cli(
         "verify", write(source, "bad.py"), "--size", 0, "--count", 0, "-o", tmp_path / "c.json", "--json"
     )
