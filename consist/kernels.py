@@ -8,6 +8,7 @@ import threading
 import time
 import zlib
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from functools import partial, wraps
 from pathlib import Path
 from types import FunctionType
@@ -16,6 +17,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numpy as np
 
 from consist.model.clock import tick
+from consist.model.errors import LimitReached
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,15 +32,17 @@ _registered: set[Callable[..., Any]] = set()
 class Kernel(Generic[P, T]):
     """A function of arrays and numbers. The plain functions that it calls are compiled along with it."""
 
-    interpreted = 0.0
+    interpreted = 0.0  # seconds, over all kernels
+    waited = 0.0  # seconds spent waiting for the compiler
 
     def __init__(self, plain: Callable[P, T]) -> None:
         self.plain = plain
         self._compiled: Callable[P, T] | None = None
+        self._building: Future[Callable[P, T]] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         if self._compiled is None:
-            self._compiled = _compile(self.plain, args)
+            self._compiled = self._compile(args)
         return self._compiled(*args, **kwargs)
 
     def sized(self, steps: float) -> Callable[P, T]:
@@ -53,8 +57,23 @@ class Kernel(Generic[P, T]):
             result = self.plain(*args, **kwargs)
         Kernel.interpreted += time.perf_counter() - start
         if Kernel.interpreted > 4 * _PATIENCE:
-            self._compiled = _compile(self.plain, args)
+            self._compiled = self._compile(args)
         return result
+
+    def _compile(self, args: tuple[Any, ...]) -> Callable[P, T]:
+        """Compile beside the main thread, which stays free to honour limits and Ctrl-C."""
+        start = time.perf_counter()
+        if self._building is None:
+            self._building = Future()
+            threading.Thread(target=_build_into, args=(self._building, self.plain, args), daemon=True).start()
+        try:
+            while not wait([self._building], 0.1).done:
+                tick("compiling (once for each installation)")
+        except LimitReached as limit:
+            raise LimitReached(f"{limit}, reached while loading compiled code (slow only the first time)") from None
+        finally:
+            Kernel.waited += time.perf_counter() - start
+        return self._building.result()
 
 
 def compiled_as(loop: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -115,19 +134,8 @@ def _build(plain: Any, args: tuple[Any, ...]) -> Any:
     return compiled
 
 
-def _compile(plain: Callable[P, T], args: tuple[Any, ...]) -> Callable[P, T]:
-    """Compile beside the main thread, which stays free to honour limits and Ctrl-C."""
-    from concurrent.futures import Future, wait
-
-    built: Future[Callable[P, T]] = Future()
-
-    def work() -> None:
-        try:
-            built.set_result(_build(plain, args))
-        except Exception as error:
-            built.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    while not wait([built], 0.1).done:
-        tick("compiling (once for each installation)")
-    return built.result()
+def _build_into(built: Future[Any], plain: Any, args: tuple[Any, ...]) -> None:
+    try:
+        built.set_result(_build(plain, args))
+    except Exception as error:
+        built.set_exception(error)

@@ -10,7 +10,7 @@ from typing import Any
 from consist import InputError
 from reductions.catalogue import get
 from reductions.protocol import Problem, Reduction
-from reductions.trial import Settings, alarms, examine, shrink, witnesses_of
+from reductions.trial import Settings, alarms, examine, is_yes, shrink
 
 MOST_EXHAUSTIVE = 200_000
 
@@ -60,7 +60,7 @@ def case(rule: Reduction, number: int, settings: Settings) -> Any:
     random = Random(f"{settings.seed}/{number}")
     for _ in range(8):
         instance = source.random(random, settings.random_size)
-        if source.fault(instance) is None and bool(witnesses_of(source, instance, settings, "auto", 1)) == number % 2:
+        if source.fault(instance) is None and is_yes(source, instance, settings) == number % 2:
             break
     return instance
 

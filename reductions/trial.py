@@ -6,12 +6,13 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from consist import InvalidCertificate, LimitReached
+from consist.kernels import Kernel
 from consist.model import clock
 from reductions.protocol import Inapplicable, Problem, Reduction
 
@@ -91,7 +92,7 @@ def _shown(value: Any) -> str:
     return brief.repr(value)
 
 
-def witnesses_of(problem: Problem, instance: Any, settings: Settings, engine: str, most: int) -> list[Any] | None:
+def _witnesses(problem: Problem, instance: Any, settings: Settings, engine: str, most: int) -> list[Any] | None:
     """None if the answer is unknown within the time limit."""
     try:
         with clock.limited(settings.time_limit):
@@ -104,6 +105,13 @@ def witnesses_of(problem: Problem, instance: Any, settings: Settings, engine: st
             )
     except LimitReached:
         return None
+
+
+def is_yes(problem: Problem, instance: Any, settings: Settings) -> bool:
+    """False also where the problem's own code fails, which `examine` will then report."""
+    with suppress(_Failed):
+        return bool(_witnesses(problem, instance, settings, "auto", 1))
+    return False
 
 
 def _check_map(
@@ -130,8 +138,8 @@ def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
     bound = rule.bound or (lambda _: sizes[1])
     if _call("the size bound", seconds, lambda: sizes[1] > bound(source)):
         raise _Failed("the size bound", f"the target has size {sizes[1]}, but the bound is {bound(source)}")
-    ours = witnesses_of(rule.source, source, settings, rule.oracle or settings.engine, settings.witnesses)
-    theirs = witnesses_of(rule.target, target, settings, settings.engine, settings.witnesses)
+    ours = _witnesses(rule.source, source, settings, rule.oracle or settings.engine, settings.witnesses)
+    theirs = _witnesses(rule.target, target, settings, settings.engine, settings.witnesses)
     if ours is None or theirs is None:
         return Trial("unknown", sizes)
     if bool(ours) != bool(theirs):
@@ -148,6 +156,14 @@ def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
 
 
 def examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
+    """Time that went into compiling consist's kernels is never held against a rule."""
+    while True:
+        waited, trial = Kernel.waited, _attempt(rule, source, settings)
+        if trial.answer not in ("failed", "unknown") or Kernel.waited == waited:
+            return trial
+
+
+def _attempt(rule: Reduction, source: Any, settings: Settings) -> Trial:
     try:
         return Trial("skipped") if rule.source.fault(source) else _examine(rule, source, settings)
     except Inapplicable:

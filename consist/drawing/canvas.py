@@ -34,10 +34,12 @@ def canvas(width: float = 7, height: float = 4.5) -> Iterator[Any]:
 
 def logarithmic(axes: Any, which: str) -> None:
     """With plain numbers for ticks, since mathematical markup is off."""
-    from matplotlib.ticker import FuncFormatter, NullFormatter
+    from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
     for name in which:
         getattr(axes, f"set_{name}scale")("log")
+        low, high = getattr(axes, f"get_{name}lim")()
+        getattr(axes, f"{name}axis").set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,)))
         getattr(axes, f"{name}axis").set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         getattr(axes, f"{name}axis").set_minor_formatter(NullFormatter())
 

@@ -19,6 +19,7 @@ from consist.nets.separate import separate, spread_out
 from consist.nets.space import Space
 
 MARGIN = 1e-3
+_OPTIONS = ("-cuts", "off", "-preprocess", "off")  # on small big-M models they cost more than they save
 Model = TypeVar("Model", bound=Builder)
 
 
@@ -48,7 +49,7 @@ class IlpEngine(ConflictEngine):
         k = max(1, min(k, len(space.cut)))
         kept, cut = spread_out(space.kept, 30 + 3 * space.size), spread_out(space.cut, 10 + space.size)
         while True:
-            job.ilp_verdict, values = yield from big_m_model(Milp(), space, k, kept, cut).solve(job.seed)
+            job.ilp_verdict, values = yield from big_m_model(Milp(), space, k, kept, cut).solve(job.seed, _OPTIONS)
             if job.ilp_verdict != "feasible":
                 break
             colours = np.array([max(range(k), key=lambda c: values.get(f"z_{row + 1}_{c}", 0)) for row in cut], int)

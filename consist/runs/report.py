@@ -62,10 +62,10 @@ def _figures(rows: Sequence[Row]) -> Iterator[str]:
     first, *others = engines
     for other in others[:_MOST_PLOTS]:
         yield figure(f"Scatter: {first} against {other}", charts.scatter, engines[first], engines[other])
-    for setting, own in list(figures.sweeps(rows, "size").items())[:_MOST_PLOTS]:
-        yield figure(f"Scaling: {setting}", charts.scaling, own)
     if settings := figures.sweeps(rows, "density"):
         yield figure("Phase transition", charts.transition, dict(list(settings.items())[:_MOST_PLOTS]))
+    for setting, own in list(figures.sweeps(rows, "size").items())[:_MOST_PLOTS]:
+        yield figure(f"Scaling: {setting}", charts.scaling, own)
 
 
 def _page(report: Report) -> Iterator[str]:

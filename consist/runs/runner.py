@@ -87,7 +87,12 @@ def _record(heading: Record, engine: str, ended: Ended) -> Record:
         fields = ended.value
         reason = fields.get("reason") or ""
         stop = next(
-            (cause for cause in ("time", "memory") if cause in reason and fields["answer"] == "unknown"), "finished"
+            (
+                cause
+                for cause in ("time", "memory")
+                if (reason.startswith(cause) or reason.endswith(cause)) and fields["answer"] == "unknown"
+            ),
+            "finished",
         )
     else:
         stop, answer = ended.stop, "error" if ended.stop == "crash" else "unknown"
