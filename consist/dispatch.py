@@ -78,7 +78,7 @@ def engine_for(problem: Problem, sought: HypothesisClass, name: str, job: Job) -
 
 def solve(
     problem: Problem | Loaded | Where,
-    sought: HypothesisClass | str | None = None,
+    sought: HypothesisClass | type[HypothesisClass] | str | None = None,
     *,
     k: Count | None = None,
     max_errors: Count = 0,
@@ -103,7 +103,7 @@ def solve(
             return unread(limit, start)
         problem = loaded.problem
         if not isinstance(sought, HypothesisClass):
-            sought = class_for(problem, sought, k)
+            sought = class_for(problem, sought.name if isinstance(sought, type) else sought, k)
         elif k is not None:
             sought = replace(sought, k=k)
         read = time.perf_counter() - start

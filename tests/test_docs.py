@@ -32,9 +32,7 @@ def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
             printed = re.sub(r"(?m)^\[\d+ s\].*\n", "", printed)
             assert "Traceback" not in printed
             assert not printed.startswith("consist: ")
-            pattern = ".*".join(
-                map(re.escape, " ".join(shown.split()).replace(" ...", "...").replace("... ", "...").split("..."))
-            )
+            pattern = ".*".join(re.escape(" ".join(part.split())) for part in re.split(r"(?<!\S)\.\.\.(?!\S)", shown))
             assert re.fullmatch(pattern, " ".join(printed.split())), f"$ {command}\n{printed}"
     assert doctest.testfile(str(page), module_relative=False).failed == 0
 

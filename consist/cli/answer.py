@@ -18,7 +18,8 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_POINTS = 20, 12, 40
 
 
 def _some(items: Sequence[object]) -> str:
-    return " ".join(map(str, items[:_MOST_POINTS])) + f" ... ({len(items):,} in all)" * (len(items) > _MOST_POINTS)
+    words = (repr(text) if " " in text else text for text in map(str, items[:_MOST_POINTS]))
+    return " ".join(words) + f" ... ({len(items):,} in all)" * (len(items) > _MOST_POINTS)
 
 
 def show_rows(sample: Sample, rows: np.ndarray, numbers: Sequence[int]) -> None:

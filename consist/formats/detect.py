@@ -4,6 +4,7 @@ import csv
 import re
 
 from consist.formats.delimited import separator_of, split
+from consist.formats.edgelist import GRAPH_HEADER
 from consist.formats.numbers import is_number
 from consist.formats.options import Reading
 from consist.model.errors import InputError
@@ -81,6 +82,8 @@ def format_of(text: str, suffix: str, reading: Reading) -> str:
     pairs = r"(?m)\A(?:[-+.\w]+[ \t]*\n)*[-+.\w]+(?:[ \t]+(?:\d+|qid):[-+.\w]+)+(?:[ \t]*(?:#.*)?$|[ \t]+[\w:.+-]*\Z)"
     if re.match(pairs, opening):
         return "libsvm"
+    if GRAPH_HEADER.match(opening) and not reading.about_columns and BY_SUFFIX.get(suffix) != "edgelist":
+        raise _either("csv", "edgelist")
     if suffix in BY_SUFFIX:
         return BY_SUFFIX[suffix]
     return "csv" if reading.about_columns else _sets_or_table(text, text[: text.find("\n", 50_000) + 1 or None])

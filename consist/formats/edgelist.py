@@ -1,4 +1,4 @@
-"""Edge lists: one set a line, split on commas or else on spaces, with `#` comments."""
+"""Edge lists: one set a line, split on commas or else on spaces, with `#` or `%` comments."""
 
 import re
 import unicodedata
@@ -7,34 +7,50 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 
 from consist.formats.integers import integer_lines
+from consist.formats.numbers import is_number
 from consist.formats.options import Loaded, Reading
 from consist.model.errors import InputError
 from consist.model.hypergraph import Hypergraph
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_HEADERS = ({"source", "target"}, {"from", "to"}, {"src", "dst"})
+_END = r"(?:source|target|from|to|src|dst|u|v|(?:node|id|vertex)[ _]?[12ab])"
+GRAPH_HEADER = re.compile(
+    rf'(?i)\s*"?{_END}"?[,;\s]+"?{_END}"?(?:[,;\s]+"?(?:weight|w|value|type|time\w*)"?)*[ \t]*(?:\n|$)'
+)
 
 
 def _set_lines(text: str) -> list[list[str]]:
-    text = unicodedata.normalize("NFC", text)
+    """Without a leading `name:`, and without arrows between the points."""
+    text = re.sub(r"(?m)^[^\s,;:]+:(?!\S)", "", unicodedata.normalize("NFC", text))
     mark = next((mark for mark in ",;\t|" if mark in text), None)
+    text = re.sub(r"(?<!\S)(?:--|->|<->|-)(?!\S)", mark or " ", text)
     lines = ([name.strip().strip('"') for name in line.split(mark)] for line in text.split("\n"))
     return [names for line in lines if (names := [name for name in line if name])]
 
 
+def _weighted(lines: list[list[str]]) -> bool:
+    """Whether the third column is of another kind than the points. Three whole numbers are a set of three."""
+    if not lines or not all(len(line) > 2 and (line[2][0] == "{" or is_number(line[2], "point")) for line in lines):
+        return False
+    named = not any(is_number(name, "point") for line in lines for name in line[:2])
+    return named or not all(_INTEGER.fullmatch(line[2]) for line in lines)
+
+
 def read_edgelist(text: str, reading: Reading) -> Loaded:
-    text = re.sub(r"(?<!\S)#.*", "", text) if "#" in text else text
-    if re.fullmatch(r"[0-9,; \t\n]*", text) and not re.search(r"(?<![0-9])0[0-9]|[0-9]{19}", text):
+    pairs = re.match(r"\s*%\s*a?sym\b", text)  # as the KONECT collection marks a graph
+    text = re.sub(r"(?m)(?<!\S)#.*|^[ \t]*%.*", "", text) if "#" in text or "%" in text else text
+    if not pairs and re.fullmatch(r"[0-9,; \t\n]*", text) and not re.search(r"(?<![0-9])0[0-9]|[0-9]{19}", text):
         lines = integer_lines(text.replace(",", " ").replace(";", " "))
         sets = lines.take(np.flatnonzero(lines.sizes))
         points, members = np.unique(sets.items, return_inverse=True)
         return Loaded(Hypergraph.indexed(sets.with_items(members), tuple(points.tolist())))
-    names, notes = _set_lines(text), []
-    if names and (first := [name.lower() for name in names[0]]) and set(first[:2]) in _HEADERS:
-        names = [line[:2] for line in names[1:]]
-        notes = ["The first line is a header. Directions, and any columns after the second, are ignored."]
-    elif names and all(len(line) > 2 and re.fullmatch(r"-?\d*\.\d+|\{.*", line[2]) for line in names):
-        names, notes = [line[:2] for line in names], ["The third column holds weights, which are ignored."]
+    names, notes, header = _set_lines(text), [], GRAPH_HEADER.match(text)
+    numeric = [[is_number(name, "point") for name in line] for line in names[:1000]]
+    if header or len(names) > 2 and not any(numeric[0]) and all(map(all, numeric[1:])):
+        names, notes = names[1:], ["The first line is a header."]
+    if pairs or header or _weighted(names):
+        names = [line[:2] for line in names]
+        notes.append("Each line is one edge; weights, directions and any further columns are ignored.")
     if all(_INTEGER.fullmatch(name) for line in names for name in line):
         return Loaded(Hypergraph([list(map(int, line)) for line in names]), notes)
     return Loaded(Hypergraph(names), notes)

@@ -51,7 +51,13 @@ def looks_like_header(first: Row, body: Sequence[Row]) -> bool | None:
         distinct = len(set(keys)) == len(keys)
         return True if not alike or distinct and naming + signs["new word"] > alike else None
     if signs["number"] + signs["odd number"]:
-        return False
+        years = (
+            len(keys) > 2
+            and len(keys[1]) == 4
+            and keys[1].isdecimal()
+            and keys[1:] == [str(int(keys[1]) + i) for i in range(len(keys) - 1)]
+        )
+        return None if years else False
     if truth(first[-1]) is not None and self_explaining(row[-1] for row in body) or signs["recurs"] > signs["new word"]:
         return False
     return True if signs["new word"] and not signs["recurs"] else None

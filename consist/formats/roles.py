@@ -19,6 +19,7 @@ _COUNTER = re.compile(
     r"|record|serial|name)([ _.-]*(no|nr|num|number|name|#))?\.?"
 )
 _LABEL = re.compile(r"(?i)(class|label|target|outcome)(es|s)?|class[ _]?label")
+_DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}")
 _FEW = 20
 
 
@@ -40,6 +41,10 @@ def _serial(column: Column) -> bool:
     return whole and _distinct(column) >= 0.9 * len(column)
 
 
+def named_like_an_id(name: str) -> bool:
+    return bool(_ID.fullmatch(name) or _COUNTER.fullmatch(name))
+
+
 def id_verdict(column: Column, first: bool, named: bool, others: Sequence[Column]) -> Literal["id", "unclear", "data"]:
     rows = len(column)
     if rows < 2:
@@ -51,7 +56,8 @@ def id_verdict(column: Column, first: bool, named: bool, others: Sequence[Column
         stems = {re.sub(r"\d+", "0", value) for value in column.values} if distinct == rows else set()
         if distinct == rows and (id_name or counter_name or rows >= 8 and len(stems) == 1 and "0" in min(stems)):
             return "id"
-        return "unclear" if id_name or rows >= 10 and distinct >= 0.9 * rows else "data"
+        dates = distinct == rows and all(map(_DATE.match, column.values))
+        return "unclear" if id_name or dates or rows >= 10 and distinct >= 0.9 * rows else "data"
     if not (id_name or counter_name or first or column.values[0] in (0, 1)) or not column.integral:
         return "unclear" if id_name else "data"
     steps = np.diff(column.values.astype(np.int64))

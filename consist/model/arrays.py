@@ -1,7 +1,8 @@
 """Columns from what Python users hold: lists, numpy arrays, sparse matrices and data frames."""
 
 from collections.abc import Sequence
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from numbers import Real
 from typing import Any
 
@@ -41,6 +42,8 @@ def _series(series: Any) -> np.ndarray:
 
 
 def _matrix(data: Any, width: int) -> np.ndarray:
+    if np.ma.is_masked(data):
+        raise InputError("the array has masked cells: drop those rows, or fill them")
     if hasattr(data, "toarray"):
         limits.at_most(data.shape[0] * data.shape[1], limits.CELLS, "cells")
         data = data.toarray()
@@ -76,7 +79,12 @@ def column_of(name: str, cells: np.ndarray) -> Column:
             row = int(np.argmin(np.isfinite(cells)))
             raise InputError(f"row {row + 1}, column {quoted(name)}: {cells[row]} is not a finite number")
         return Numeric(name, cells.astype(float, copy=False))
+    if kind in "mM":
+        raise InputError(f"column {quoted(name)} holds times: give them as numbers, or as text if they are names")
     items = cells.tolist()
+    if kind == "U":  # numpy turns every number into text when one cell of the array is text
+        with suppress(InvalidOperation):
+            items = list(map(Decimal, items))
     kinds = set(map(type, items))
     if kinds == {float}:
         return column_of(name, np.array(items))

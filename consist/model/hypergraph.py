@@ -1,6 +1,6 @@
 """Hypergraphs and CNF formulas, with the witnesses that solve them."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,8 +15,14 @@ def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def _members(members: Iterable[Hashable]) -> list[Hashable]:
+    if isinstance(members, str | bytes):
+        raise InputError(f"a set must be a collection of points, not the text {quoted(members)}")
+    return list(members)
+
+
 class Hypergraph:
-    """Sets of named points, from lists of sets, an array with one set a row, or a networkx graph."""
+    """Sets of named points, from a list or dict of sets, an array or frame with one a row, or a networkx graph."""
 
     points: Sequence[Hashable]
     sets: Ragged  # positions in `points`, sorted and without repeats
@@ -25,8 +31,10 @@ class Hypergraph:
         if hasattr(sets, "edges") and hasattr(sets, "nodes"):
             points = sets.nodes() if points is None else points
             sets = sets.edges()
+        elif isinstance(sets, Mapping) or hasattr(sets, "columns"):
+            sets = sets.values() if isinstance(sets, Mapping) else np.asarray(sets)
         try:
-            lists = sets.tolist() if isinstance(sets, np.ndarray) else [list(members) for members in sets]
+            lists = [_members(members) for members in (sets.tolist() if isinstance(sets, np.ndarray) else sets)]
             names = dict.fromkeys((point for members in lists for point in members) if points is None else points)
         except TypeError as error:
             raise InputError(f"a hypergraph is a list of sets of hashable points ({error})") from None

@@ -30,6 +30,13 @@ def truth(value: str) -> bool | None:
     return True if key in _POSITIVE else False if key in _NEGATIVE else None
 
 
+def is_positive(label: object) -> bool:
+    """One label that explains itself."""
+    if (verdict := truth(str(label))) is None:
+        raise InputError(f"a label must be true or false, yes or no, 1 or 0, or +1 or -1, not {quoted(label)}")
+    return verdict
+
+
 def self_explaining(values: Iterable[str]) -> bool:
     """Whether these labels say by themselves which is positive. The three classes -1, 0 and 1 do not."""
     keys = {label_key(value).lower() for value in values}

@@ -15,6 +15,7 @@ from consist.model.bits import members
 from consist.model.classes import RuleClass
 from consist.model.errors import InputError, LimitReached
 from consist.model.evidence import Evidence
+from consist.model.labels import is_positive
 from consist.model.result import Job, Outcome
 from consist.model.sample import Sample
 from consist.online.elimination import Elimination
@@ -45,7 +46,10 @@ def to_consistency(learner: Online, X: Any, y: Any, bound: int) -> bool:
     The learner must be fresh, keep its hypotheses in its class, and have `bound` as a proved mistake bound. It is fed
     only its mistakes, which makes any learner conservative.
     """
-    return clock.finish(_feed(learner, X, (np.asarray(y) > 0).tolist(), bound)) is None
+    return (
+        clock.finish(_feed(learner, np.asarray(X) if hasattr(X, "columns") else X, list(map(is_positive, y)), bound))
+        is None
+    )
 
 
 class OnlineEngine:

@@ -82,7 +82,7 @@ class Perceptron(Learner):
         return "(R / gamma)^2 if a plane parts rows of length R with margin gamma"
 
     def _encode(self, rows: Any) -> Iterator[list[Any]]:
-        for row in rows:
+        for row in np.asarray(rows, object) if hasattr(rows, "columns") else rows:
             try:
                 cells = row.tolist() if isinstance(row, np.ndarray) else row
                 exact = [

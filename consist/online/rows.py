@@ -12,6 +12,7 @@ import numpy as np
 from consist.formats import delimited, numbers
 from consist.formats.options import Loaded, Reading
 from consist.formats.reader import load, load_bytes
+from consist.formats.roles import named_like_an_id
 from consist.formats.source import decode, naming
 from consist.model import labels
 from consist.model.columns import Column, Nominal, Numeric, as_nominal, value_key
@@ -125,7 +126,8 @@ def open_rows(
     """The variables, the rows read so far, and the rest if they are still to come.
 
     Standard input streams when its first two lines settle the variables and the labels explain themselves. Otherwise
-    it is read to its end like a file, since a nominal column's values are not known until then.
+    it is read to its end like a file, since a nominal column's values, and whether a column is an id,
+    are not known until then.
     """
     if variables and reading.positive is None:
         reading = replace(reading, positive=variables.positive)
@@ -138,7 +140,10 @@ def open_rows(
             head = load_bytes(start, "-", replace(reading, format=reading.format or "csv"))
             found = variables or Variables.of(_table(head), numeric, None)
             found.encode(_table(head))
-            settled = variables or all(isinstance(kind, str) for kind in found.columns.values())
+            settled = variables or all(
+                isinstance(kind, str) and not named_like_an_id(name) and (name, kind) != ("x1", "number")
+                for name, kind in found.columns.items()
+            )
             if settled and positive is None and len(head.problem) and b":" not in start and not reading.drop_incomplete:
                 separator = delimited.separator_of(decode(start, reading.encoding))
                 return found, head, _stream(head, separator, found, 3, reading)

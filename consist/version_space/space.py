@@ -12,6 +12,7 @@ from consist.model.bits import members
 from consist.model.columns import value_key
 from consist.model.errors import InputError, LimitReached, listed, quoted
 from consist.model.evidence import Exhausted
+from consist.model.labels import is_positive
 from consist.model.sample import Sample
 from consist.version_space import counting
 from consist.version_space.attributes import NOTHING, Attribute
@@ -71,8 +72,8 @@ class VersionSpace:
         """Take note of a row's values, without a label."""
         self._row(row, record=True)
 
-    def add(self, row: Sequence[Any], positive: bool) -> None:
-        self._take(self._row(row, record=True), bool(positive))
+    def add(self, row: Sequence[Any], label: object) -> None:
+        self._take(self._row(row, record=True), label if isinstance(label, bool) else is_positive(label))
 
     def _take(self, row: Masks, positive: bool) -> None:
         least: dict[Masks, tuple[int, int]] = {}

@@ -69,6 +69,35 @@ def test_edge_lists_take_any_names(write):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a b 1 / b c 0.5 / c a 2",
+        "a b 4 / b c 5 / c a 2",
+        "1 2 0.5 / 2 3 1 / 3 1 2",
+        "% sym weighted / % 3 3 3 / 1 2 7 / 2 3 8 / 3 1 9",
+        "node1,node2,weight / 1,2,5 / 2,3,7 / 3,1,9",
+        "left,right / 1,2 / 2,3 / 3,1",
+        "a -- b / b -- c / c -> a",
+        "e1: a b / e2: b c / e3: c a",
+    ],
+)
+def test_a_triangle_as_people_list_it(write, text):
+    assert list(read(write(text, "a.edges")).sets) == [[0, 1], [1, 2], [0, 2]]
+
+
+def test_sets_from_python_are_never_split_into_letters():
+    import pandas as pd
+
+    assert (
+        Hypergraph({"e1": [1, 2], "e2": [2, 3]})
+        == Hypergraph(pd.DataFrame({"src": [1, 2], "dst": [2, 3]}))
+        == Hypergraph([[1, 2], [2, 3]])
+    )
+    with pytest.raises(InputError, match="not the text"):
+        Hypergraph(["ann bob"])
+
+
 SEEDS = {
     "a.csv": 'Title\nid,a,b,y\n1,1.5,"x, y",yes\n2,-2e3,z,no\n3,0,z,no\n',
     "a.txt": "1 0 red yes\n0 1 blue no\n",

@@ -75,6 +75,9 @@ def test_a_workbook_reads_as_the_clean_table(write, tmp_path):
         ("a,y / caf\xe9,no".encode("cp1252"), "line 1.*--encoding"),
         (gzip.compress(TEXT.encode())[:-9], "cut short"),
         (b"", "no rows"),
+        ("source,target / 0,1 / 1,2", "--format edgelist"),
+        ("name,2019,2020 / A,1,1 / B,3,0 / A,2,1", "--header"),
+        ("day,a,y / 2027-01-02,1,no / 2027-01-05,1,yes", "may be an id"),
     ],
 )
 def test_doubt_and_damage_name_their_cause(write, text, cause):
@@ -131,6 +134,10 @@ def test_python_objects():
         == read(frame)
     )
     assert read(networkx.path_graph(3)) == read([{0, 1}, {1, 2}])
+    assert Sample(np.array([[1, "u"], [0.5, "v"]]), labels) == Sample([[1, "u"], [0.5, "v"]], labels)
+    for hidden in (np.ma.masked_equal(rows, 2), pd.DataFrame({"day": pd.date_range("2027", periods=2)})):
+        with pytest.raises(InputError, match="masked|times"):
+            Sample(hidden, labels)
     with pytest.raises(InputError, match="row 2, column 'x1'"):
         Sample([[1.0], [float("nan")]], labels)
 

@@ -127,3 +127,16 @@ def test_the_walk_list(examples):
     assert str(solve(examples / "walk.csv", named_class("decision-list")).witness).startswith(
         "if rainy > 0 then no\nelse if warm > 0 then yes"
     )
+
+
+def test_an_id_column_is_left_out_of_standard_input_too(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"id,a,ok\n1,1,yes\n2,0,no\n3,1,yes\n")))
+    assert json.loads(cli("online", "-", "--learner", "perceptron", "--json")[1])["variables"] == 1
+
+
+@pytest.mark.parametrize("name", online.LEARNERS)
+def test_learners_take_data_frames(name):
+    import pandas as pd
+
+    runs = [online.named_learner(name, N).run(rows, CUBE[:, 0]).tolist() for rows in (CUBE, pd.DataFrame(CUBE))]
+    assert runs[0] == runs[1]

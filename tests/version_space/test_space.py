@@ -171,3 +171,10 @@ def test_queries_equal_enumeration_for_every_class(sought, examples, errors):
         if verdict.label == "open":
             assert (verdict.accepting.predict(CUBE)[row], verdict.rejecting.predict(CUBE)[row]) == (True, False)
     assert queries.converged(CUBE) == (len(members) == 1)
+
+
+@pytest.mark.parametrize("label", [False, 0, -1, "no", np.False_])
+def test_every_spelling_of_a_negative_label(label):
+    space = VersionSpace(["sky"])
+    space.add(["sun"], label)
+    assert space.classify(["sun"]) == "negative"
