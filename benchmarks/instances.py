@@ -59,7 +59,7 @@ COLOURING = [
     *_sets("random 5-uniform", "random", (200, 9.6), (68, 11.8), width=5),
     *_sets("mixed sizes", "mixed", (1500, 3.1), (340, 3.7)),
     *(Case("progressions", "progressions", 2, {"size": size, "width": 5}) for size in (177, 178)),
-    Case("progressions", "progressions", 2, {"size": 300, "width": 6}),
+    Case("progressions", "progressions", 2, {"size": 260, "width": 6}),
     *(Case("Schur", "schur", k, {"size": size}) for size, k in ((44, 4), (45, 4), (130, 5))),
     Case("Ramsey", "ramsey", 2, {"size": 17, "width": 4}),
     Case("Ramsey", "ramsey", 2, {"size": 28, "width": 5}),

@@ -25,7 +25,7 @@ from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
 
-_CUBE_SHARE = 2.0**-8
+_CUBES = 32  # for each core
 _TUNING = {False: (10.0, 0.06, 2), True: (6.0, 0.1, 1)}  # for clauses of about three literals, and for longer ones
 _COST = 0.0009  # nominal microseconds for a unit of work
 
@@ -88,6 +88,7 @@ class Lookahead:
     """For clauses of up to `probing.LONGEST` literals. `done` is the part of the tree refuted so far."""
 
     def __init__(self, formula: Formula, jobs: int = 1) -> None:
+        """`jobs` may be raised during the run; what is left of the tree is then cut into cubes."""
         self.formula, self.jobs, self.done = formula, jobs, 0.0
 
     def run(self) -> Steps[np.ndarray | Proof]:
@@ -97,14 +98,14 @@ class Lookahead:
         cubes: list[tuple[int, np.ndarray]] = []
         while True:
             before = top.work
-            status = top.run(work, _CUBE_SHARE * (self.jobs > 1))
+            status = top.run(work, (self.jobs > 1) / (_CUBES * self.jobs))
             if status == SATISFIED:
                 return top.state.value[::2] == TRUE
             if status == REFUTED:
                 return (yield from self._conquer(top.written, cubes)) if cubes else Proof(tree=top.written.copy())
             if status == CUBE:
                 cubes.append((len(top.written), top.state.trail[: top.state.at[ASSIGNED]].copy()))
-            self.done = float(top.state.share[-1]) * (_CUBE_SHARE * 2 if self.jobs > 1 else 1)
+            self.done = self.done if cubes else float(top.state.share[-1])
             yield (top.work - before) * _COST
             work = min(work * 5 // 4, 30_000_000)
 
@@ -132,12 +133,13 @@ class Lookahead:
             return None
 
         with ThreadPoolExecutor(self.jobs) as pool:
-            work = 4_000_000
+            work, before = 4_000_000, self.done
             while len(trees) < len(cubes):
                 for values in list(pool.map(labour, [work] * self.jobs)):
                     if values is not None:
                         return values
-                self.done = (len(trees) + sum(float(tree.state.share[-1]) for _, tree in started)) / len(cubes)
+                part = (len(trees) + sum(float(tree.state.share[-1]) for _, tree in started)) / len(cubes)
+                self.done = before + part * (1 - before)
                 yield work * _COST
                 work = min(work * 5 // 4, 60_000_000)
         pieces = np.split(top, [position for position, _ in cubes])

@@ -64,13 +64,16 @@ def _looking_ahead(formula: Callable[[], Formula], read: Callable, job: Job, ela
     """The tree's progress foretells its cost. Once the others have had a tenth of that, it gets nearly all the time."""
     from consist.colouring.lookahead import Lookahead
 
-    ahead = cache(lambda: Lookahead(formula(), job.jobs))
+    ahead = cache(lambda: Lookahead(formula()))
 
     def share() -> float:
         if not runner.spent:
             return 0.1
         total = runner.spent / ahead().done if ahead().done else math.inf
-        return 1000.0 if total < 10 * (elapsed() - runner.spent) else 0.15 if total < 1e8 else 0.02
+        if total < 10 * job.jobs * (elapsed() - runner.spent):
+            ahead().jobs = job.jobs if total > 1e5 else ahead().jobs
+            return 1000.0
+        return 0.15 if total < 1e8 else 0.02
 
     runner = Runner(_deferred(lambda: ahead().run(), read), share)
     return runner
