@@ -21,6 +21,8 @@ _ELSEWHERE = {
 def __getattr__(name: str) -> Any:
     if name.startswith("_") and name != "__all__":
         raise AttributeError(f"module 'consist' has no attribute {name!r}")
+    if name == "online":
+        return import_module("consist.online")
     return getattr(import_module(_ELSEWHERE.get(name, "consist.api")), name)
 
 

@@ -24,7 +24,8 @@ T = TypeVar("T")
 
 _PATIENCE = 0.25  # seconds of interpreting, over the life of the process, after which compiled code is the better buy
 _STEP = 2e-7  # seconds for one interpreted step
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}  # no reference counts, which cost more than the small helpers do
+# Reference counts would cost more than the small helpers do, and nothing calls a kernel from C.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _loops: dict[Callable[..., Any], Callable[..., Any]] = {}
 _registered: set[Callable[..., Any]] = set()
 

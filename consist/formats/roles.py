@@ -161,6 +161,7 @@ def sample_of(sheet: Sheet, reading: Reading) -> Loaded:
             f"pass --ignore {i + 1} to leave it out, or --keep {i + 1} if it is data"
         )
     notes += [f"Column {quoted(names[i])} is an id or a row counter, and is left out." for i in ids]
+    notes += [f"Ignored: {listed(names[i] for i in sorted(ignored))}."] * bool(ignored)
     chosen = [i for i in left if i != label]
     table, good = complete(sheet, chosen, nominal, reading.drop_incomplete)
     targets = as_nominal(sheet.columns[label])
