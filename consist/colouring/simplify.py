@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from consist.kernels import Kernel
+from consist.model.clock import tick
 from consist.model.ragged import Ragged
 
 
@@ -61,6 +62,7 @@ def distinct(sets: Ragged) -> np.ndarray:
     """One of each group of equal sets, in order. None may be empty."""
     mixed = (sets.items + 1) * -7046029254386353131
     digests = np.add.reduceat((mixed ^ mixed >> 29) * -4658895280553007687, sets.offsets[:-1])
+    tick()
     order = np.argsort(digests)
     alike = np.flatnonzero((np.diff(digests[order]) == 0) & (np.diff(sets.sizes[order]) == 0))
     left, right = sets.take(order[alike]), sets.take(order[alike + 1])
@@ -144,6 +146,7 @@ def _explore(arrays: tuple, root: np.ndarray, depth: np.ndarray, via: np.ndarray
 
 
 def _forest(piece: Piece) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    tick()
     root, (depth, via, queue) = np.full(len(piece.sets), -1), np.full((3, len(piece.points)), -1)
     _explore.sized(piece.steps)(piece.arrays, root, depth, via, queue)
     return root, depth, via
@@ -152,6 +155,7 @@ def _forest(piece: Piece) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def components(piece: Piece) -> list[Piece]:
     """The connected parts, smallest first. Tiny ones go together, since each solve has a fixed cost."""
     root = _forest(piece)[0]
+    tick()
     sizes = np.bincount(root)[root]
     order = np.lexsort((root, sizes)) if root.any() else np.arange(len(root))
     starts = np.flatnonzero(np.diff(root[order], prepend=-1))

@@ -129,7 +129,7 @@ def tabulate(blocks: Iterator[Block], reading: Reading, separator: str, total: i
         check_size(len(places), width)
         for text, column in zip(texts, zip(*rows)):
             text.append(joined(column))
-    sheet = Sheet([], np.array(places, np.int64), named, notes=notes, decimal=decimal)
+    sheet = Sheet([], np.array(places, np.int64), named, notes=notes)
     for position, name in enumerate(distinct_names(titles)):
         column_, strays = typed(name, "".join(texts[position]), sheet.lines, decimal, total)
         texts[position].clear()

@@ -33,7 +33,6 @@ class Sheet:
     strays: dict[int, Strays] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     label: int | None = None  # where the format fixes it
-    decimal: str | None = None
 
     @property
     def names(self) -> list[str]:

@@ -7,6 +7,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from consist.model.clock import tick
+
 
 @dataclass(frozen=True, eq=False)
 class Ragged:
@@ -22,6 +24,8 @@ class Ragged:
 
     @classmethod
     def sized(cls, sizes: Sequence[int] | np.ndarray, items: np.ndarray) -> "Ragged":
+        if len(items) > 100_000:
+            tick()  # every bulk step on a large instance passes through here
         offsets = np.zeros(len(sizes) + 1, np.int64)
         np.add.accumulate(np.asarray(sizes, np.int64), out=offsets[1:])
         return cls(offsets, np.ascontiguousarray(items, np.int64))
@@ -38,10 +42,6 @@ class Ragged:
     def terminated(cls, stream: np.ndarray) -> "Ragged":
         """From lists that each end in 0."""
         return cls.sized(np.diff(np.flatnonzero(stream == 0), prepend=-1) - 1, stream[stream != 0])
-
-    @classmethod
-    def grouped(cls, owners: np.ndarray, items: np.ndarray, count: int) -> "Ragged":
-        return cls.sized(np.bincount(owners, minlength=count), items[np.argsort(owners, kind="stable")])
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from consist import Colouring, Colours, Formula, Hypergraph, solve
+from consist import Colouring, Colours, Formula, Hypergraph, LimitReached, solve
 from consist.checking.rup import check_proof
 from consist.checking.witness import check_witness
 from consist.colouring import engines
 from consist.colouring.lookahead import Lookahead
 from consist.colouring.simplify import Piece
 from consist.colouring.walk import Walk
-from consist.model.clock import finish
+from consist.model.clock import finish, limited
 from consist.model.evidence import Proof
 from tests.oracle import agrees_with_brute_force, certified
 
@@ -78,3 +78,9 @@ def test_a_seed_repeats_its_colouring():
     random = np.random.default_rng(3)
     graph = Hypergraph([random.choice(2000, 3, replace=False).tolist() for _ in range(3800)])
     assert solve(graph, seed=5).witness == solve(graph, seed=5).witness != solve(graph, seed=6).witness
+
+
+def test_bulk_steps_on_a_large_instance_heed_the_time_limit():
+    graph = Hypergraph(np.arange(300_000).reshape(-1, 3))
+    with limited(0), pytest.raises(LimitReached):
+        Piece.of(graph.sets, np.arange(50_000))
