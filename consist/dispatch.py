@@ -57,18 +57,21 @@ def class_for(
     return named_class(name or default.name, k, negations)
 
 
-def engine_name(sought: HypothesisClass, name: str) -> str:
+def _engines(sought: HypothesisClass) -> dict[str, str]:
     engines = ENGINES[sought.family]
-    if sought.family == "terms" and sought.fixed:  # one term needs no SAT solver
-        engines = {"direct": engines["sat"], **engines}
+    one_term = sought.family == "terms" and sought.fixed  # which needs no SAT solver
+    return {"direct": engines["sat"], **engines} if one_term else engines
+
+
+def engine_name(sought: HypothesisClass, name: str) -> str:
+    engines = _engines(sought)
     if name.lower() not in ("auto", *engines):
         raise unknown_name(f"{sought.name} engine", name, ["auto", *engines])
     return next(iter(engines)) if name.lower() == "auto" else name.lower()
 
 
 def engine_for(problem: Problem, sought: HypothesisClass, name: str, job: Job) -> Engine:
-    engines = ENGINES[sought.family]
-    build = resolve_name(engines.get(engine_name(sought, name)) or next(iter(engines.values())))
+    build = resolve_name(_engines(sought)[engine_name(sought, name)])
     if sought.family == "three-node":
         from consist.nets.three_node import EitherGate
 

@@ -11,7 +11,7 @@ from consist.formats.certificate import save
 from consist.formats.jsontext import json_text
 from consist.formats.reader import load
 from consist.model import clock
-from consist.model.encoding import has_colour
+from consist.model.encoding import has_colour, variables
 from consist.model.errors import InputError, LimitReached
 from consist.model.hypergraph import Assignment, Colouring
 from consist.model.limits import bytes_of
@@ -28,7 +28,7 @@ def _compete(result: Result) -> int:
     if result.answer == Answer.YES and isinstance(witness, Assignment | Colouring):
         if isinstance(witness, Colouring):
             true = {has_colour(point, colour, k) for point, colour in enumerate(witness.colours)}
-            witness = Assignment([v in true for v in range(1, len(witness.points) * (1 if k == 2 else k) + 1)])
+            witness = Assignment([v in true for v in range(1, variables(len(witness.points), k) + 1)])
         literals = [*witness.literals, 0]
         say("\n".join("v " + " ".join(map(str, literals[i : i + 12])) for i in range(0, len(literals), 12)))
     return code

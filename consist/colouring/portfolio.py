@@ -10,7 +10,7 @@ from consist.backends.sat import satisfy
 from consist.colouring.simplify import Piece
 from consist.model import clock
 from consist.model.clock import Steps
-from consist.model.encoding import decode, encode
+from consist.model.encoding import decode, encode, variables
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.race import Runner, race
@@ -28,7 +28,7 @@ def _deferred(start: Callable[[], Steps[np.ndarray | Proof]], read: Callable) ->
 def _search(
     formula: Callable[[], Formula], size: tuple[int, int, int], read: Callable, job: Job, piece: Piece | None, k: int
 ) -> Steps[np.ndarray | Proof]:
-    variables, literals, longest = size
+    count, literals, longest = size
     runners: list[Runner] = []
 
     def elapsed() -> float:
@@ -55,7 +55,7 @@ def _search(
         runners.append(Runner(plain.run(), lambda: 1.0 if plain.fewest < weighted.fewest else 0.06))
         runners.append(Runner(weighted.run(), lambda: 0.15 if plain.fewest < weighted.fewest else 1.0))
         runners[-1].spent = literals / 20
-    if variables <= _LOOKAHEAD_VARIABLES and literals <= _LOOKAHEAD_LITERALS and longest <= LONGEST:
+    if count <= _LOOKAHEAD_VARIABLES and literals <= _LOOKAHEAD_LITERALS and longest <= LONGEST:
         runners.append(_looking_ahead(formula, read, job, elapsed))
     return (yield from race(runners))
 
@@ -83,7 +83,7 @@ def colour(piece: Piece, k: int, order: list[int], job: Job) -> Steps[np.ndarray
     """The points' colours, or a refutation of their encoding."""
     points = len(piece.points)
     formula = cache(lambda: encode(piece.sets, points, k, order))
-    size = points * (1 if k == 2 else k), len(piece.sets.items) * k, max(k + len(order), int(piece.sets.sizes.max()))
+    size = variables(points, k), len(piece.sets.items) * k, max(k + len(order), int(piece.sets.sizes.max()))
     return _search(formula, size, lambda values: decode(values, k), job, piece if k > 1 else None, k)
 
 

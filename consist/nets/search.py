@@ -119,19 +119,19 @@ class Search:
         s.trace_starts[first : last + 1], s.source[first:last] = s.trace_starts[first], learning.AXIOM
         s.at[learning.CLAUSES] = last
 
-    def supports(self, chosen: np.ndarray | None = None, refutation: Refutation | None = None) -> Supports:
-        r = self.state
-        starts = r.support_starts[: r.at[steps.FOUND] + 1]
-        places = Ragged(starts, np.arange(starts[-1]))
-        places = places if chosen is None else places.take(chosen)
-        rows = self.rows[r.supports[places.items] - self.space.size]
-        return Supports(places.with_items(rows), refutation)
+    def _found(self) -> Ragged:
+        """Each conflict so far, as tableau variables."""
+        starts = self.state.support_starts[: self.state.at[steps.FOUND] + 1]
+        return Ragged(starts, self.state.supports[: starts[-1]])
+
+    def _supports(self, chosen: np.ndarray, refutation: Refutation | None = None) -> Supports:
+        found = self._found().take(chosen)
+        return Supports(found.with_items(self.rows[found.items - self.space.size]), refutation)
 
     def _break_symmetry(self) -> None:
         """Order the colours along the rows that have been in conflict most, a clique of them first."""
-        r, count = self.state, len(self.state.variable)
-        starts = r.support_starts[: r.at[steps.FOUND] + 1]
-        members = Ragged(starts, r.item[r.supports[: starts[-1]]])
+        found, count = self._found(), len(self.state.variable)
+        members = found.with_items(self.state.item[found.items])
         conflicts = members.where(members.items >= 0)
         load = np.bincount(conflicts.items, 0.5 ** conflicts.sizes[conflicts.owners], count)
         ranked = np.argsort(-load, kind="stable")[: self.k + 6].tolist()
@@ -145,7 +145,7 @@ class Search:
         end = s.at[learning.CLAUSES]
         lemmas = Ragged(s.starts[: end + 1], s.literals).take(core[sources == learning.LEMMA])
         proof = Proof(lemmas.with_items(literals(lemmas.items)).stream().astype(np.int32), np.zeros(len(lemmas), bool))
-        return self.supports(np.unique(sources[sources >= 0]), Refutation(self.k, items, items[self.order], proof))
+        return self._supports(np.unique(sources[sources >= 0]), Refutation(self.k, items, items[self.order], proof))
 
     def _missed(self) -> np.ndarray | Groups:
         """Rows outside the selection that the planes get wrong, or the groups if there are none."""
@@ -187,6 +187,6 @@ class Search:
             elif status == steps.REFUTED:
                 return self._refutation()
             elif status == steps.LONE_ROW:
-                return self.supports(self.state.at[steps.FOUND : steps.FOUND + 1] - 1)
+                return self._supports(self.state.at[steps.FOUND : steps.FOUND + 1] - 1)
             else:
                 return None

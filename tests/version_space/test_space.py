@@ -14,7 +14,6 @@ from tests.logic.test_engines import classes
 TREE = {"a": {"low": ["p", "q"], "high": ["r"]}, "b": ["u", "v"]}
 GROUPS = {"low": {"p", "q"}}
 KNOWN, UNIVERSE = ["pqr", "uv", "xy"], ["pqr", "uv", "xyz"]  # c is not declared, and z has not been seen
-ROWS = list(product(*UNIVERSE))
 examples_ = st.lists(st.tuples(st.sampled_from(list(product(*KNOWN))), st.booleans()), max_size=6)
 
 
