@@ -71,7 +71,8 @@ class _Search:
             if isinstance(witness, Evidence):
                 raise FloatingPointError
             wrong = witness.predict(self.sample) != self.sample.labels  # type: ignore[union-attr]
-            self.bounds.upper, self.bounds.witness = int(wrong.sum()), witness
+            if self.bounds.upper is None or wrong.sum() < self.bounds.upper:  # the other search has had turns since
+                self.bounds.upper, self.bounds.witness = int(wrong.sum()), witness
 
     def _settled(self, rows: int) -> Steps[int]:
         """Give up whole cores until the rest fit."""

@@ -40,17 +40,18 @@ class PlaneProbe:
         self.space, self.count = Space(sample, dual), len(sample)
         self.tableau = simplex.tableaux(self.space.signed(np.arange(self.count)), 1, simplex.LOOSE)
         self.tableau.work[1] = 10**6
-        self.out = np.zeros(self.count, bool)
 
     def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
+        """Two searches take turns with one probe, so nothing that they share is read after the yield."""
         t, before = self.tableau, int(self.tableau.work[0])
+        found = np.zeros(self.count, bool)
         status = _probe.sized(3 * t.origin.size)(
-            t, marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), self.out
+            t, marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), found
         )
         if status == STALLED:
             raise FloatingPointError
         yield 25 + self.count / 100 + (int(t.work[0]) - before) / 4000
-        return status == FEASIBLE, bits(self.out)
+        return status == FEASIBLE, bits(found)
 
     def evidence(self, core: int) -> Steps[Conflicts]:
         yield 20 + core.bit_count() ** 2 / 2
