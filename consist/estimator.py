@@ -1,18 +1,21 @@
 """A scikit-learn classifier. It needs the `sklearn` extra."""
 
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from consist.dispatch import solve
-from consist.model.arrays import columns_of
 from consist.model.classes import Count, named_class
 from consist.model.result import Answer, Result
 from consist.model.sample import Sample, Table
+
+_SEEDS = 2**31 - 1
 
 
 class ConsistentClassifier(ClassifierMixin, BaseEstimator):
@@ -29,7 +32,7 @@ class ConsistentClassifier(ClassifierMixin, BaseEstimator):
         k: Count | None = None,
         negations: bool = False,
         time_limit: float | None = 10.0,
-        random_state: int | None = 0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 0,
     ) -> None:
         self.hypothesis_class = hypothesis_class
         self.k = k
@@ -43,18 +46,23 @@ class ConsistentClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _table(self, X: Any, reset: bool) -> Table:
+    def _validated(self, X: Any, reset: bool) -> Any:
         if hasattr(X, "columns") and hasattr(X, "dtypes") and len(X):
             validate_data(self, X, reset=reset, skip_check_array=True)
-        else:
-            X = validate_data(self, X, reset=reset, accept_sparse="csr")
-        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(1, self.n_features_in_ + 1)])
-        return Table(*columns_of(X, list(names)))
+            return X
+        return validate_data(self, X, reset=reset, accept_sparse="csr")
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        if isinstance(self.random_state, np.random.Generator):
+            return int(self.random_state.integers(_SEEDS))
+        return int(check_random_state(self.random_state).randint(_SEEDS))
 
     def _best(self, sample: Sample) -> Result:
         sought = named_class(self.hypothesis_class, self.k, self.negations)
         share = None if self.time_limit is None else self.time_limit / 2
-        seed = self.random_state if isinstance(self.random_state, int) else 0
+        seed = self._seed()
         result = solve(sample, sought, time_limit=share, seed=seed)
         if result.witness is not None:
             return result
@@ -68,7 +76,7 @@ class ConsistentClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         y = validate_data(self, y=y)
-        table = self._table(X, reset=True)
+        table = Table.of(self._validated(X, reset=True))
         check_classification_targets(y)
         if (kind := type_of_target(y, input_name="y", raise_unknown=True)) != "binary":
             raise ValueError(f"Only binary classification is supported. The type of the target is {kind}.")
@@ -83,4 +91,6 @@ class ConsistentClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.classes_[np.where(self.hypothesis_.predict(self._table(X, reset=False)), -1, 0)]
+        header = self.hypothesis_.columns
+        table = Table.by_position(self._validated(X, reset=False), header)
+        return self.classes_[np.where(self.hypothesis_.predict(table), -1, 0)]

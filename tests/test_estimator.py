@@ -1,9 +1,11 @@
+import numpy as np
 import pandas as pd
+import pytest
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from consist import ConsistentClassifier
+from consist import ConsistentClassifier, estimator
 
 XOR, LABELS = [[0, 0], [0, 1], [1, 0], [1, 1]], ["same", "differ", "differ", "same"]
 
@@ -30,3 +32,14 @@ def test_with_no_time_it_keeps_the_majority_label():
 def test_text_columns_are_nominal():
     frame = pd.DataFrame({"colour": ["red", "blue", "red"], "size": [1, 2, 3]})
     assert str(ConsistentClassifier("conjunction").fit(frame, [1, 0, 1]).hypothesis_) == "colour = red"
+
+
+def test_every_kind_of_seed_reaches_the_search(monkeypatch):
+    seeds, solve = [], estimator.solve
+    monkeypatch.setattr(estimator, "solve", lambda *a, **options: seeds.append(options["seed"]) or solve(*a, **options))
+    for state in (np.int64(7), *map(np.random.RandomState, (1, 1, 2)), np.random.default_rng(1)):
+        ConsistentClassifier(random_state=state).fit(XOR, LABELS)
+    assert seeds[0] == 7
+    assert 0 != seeds[1] == seeds[2] != seeds[3] != seeds[4] != 0
+    with pytest.raises(ValueError, match="seed"):
+        ConsistentClassifier(random_state="7").fit(XOR, LABELS)

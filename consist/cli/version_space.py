@@ -1,9 +1,9 @@
 """consist version-space"""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from consist.formats.options import Reading
 from consist.formats.reader import load
 from consist.formats.source import naming, read_toml
 from consist.model import clock, labels
+from consist.model.columns import Nominal
 from consist.model.errors import InputError, counted
 from consist.model.limits import bytes_of
 from consist.model.result import file_rows
@@ -57,9 +58,17 @@ def _show(fields: dict[str, Any], heading: str = "", out: Callable[[str], None] 
     out(f"{heading}\n  S: {_boundary(fields['specific'])}\n  G: {_boundary(fields['general'])}")
 
 
-def _hypothesis(text: str) -> Hypothesis:
-    parts = (part.strip() for part in text.strip("()<> ").split(","))
-    return tuple(None if part in ("?", "any") else part.split(" or ") if " or " in part else part for part in parts)
+def _condition(text: str, known: Sequence[str]) -> str | list[str] | None:
+    if text in ("?", "any"):
+        return None
+    values = Nominal.exact("", text.split(" or ")).spelled_as(known).values
+    return list(values) if " or " in text else values[0]
+
+
+def _hypothesis(text: str, space: VersionSpace) -> Hypothesis:
+    parts = [part.strip() for part in text.strip("()<> ").split(",")]
+    known = chain((attribute.values for attribute in space.attributes), repeat([]))
+    return tuple(map(_condition, parts, known))
 
 
 def _converse(space: VersionSpace, pool: list[tuple[str, ...]] | None) -> list[dict[str, Any]]:
@@ -218,9 +227,10 @@ def version_space(
         with naming(classify or file):
             fields |= {"labels": list(map(space.classify, rows))} if rows is not None else {}
         fields |= {"suggestion": space.suggest(rows)} if suggest else {}
-        fields |= {"extension": list(islice(space.extension(_hypothesis(extension)), 1000))} if extension else {}
+        if extension:
+            fields["extension"] = list(islice(space.extension(_hypothesis(extension, space)), 1000))
         if compare:
-            first, second = map(_hypothesis, compare)
+            first, second = (_hypothesis(text, space) for text in compare)
             above, below = space.more_general(first, second), space.more_general(second, first)
             fields["relation"] = (
                 "more general than" if above else "more specific than" if below else "neither above nor below"

@@ -7,7 +7,7 @@ import numpy as np
 from consist.formats.answers import witness_from, witness_json
 from consist.formats.integers import integer_lines, spelled_lines
 from consist.formats.jsontext import json_text
-from consist.formats.options import Reading
+from consist.formats.options import Reading, header_of
 from consist.formats.source import Where, write_text
 from consist.formats.stored import MALFORMED, fault, many, one, optional, read_stored
 from consist.model import evidence as kinds
@@ -152,7 +152,7 @@ def _reading_from(data: Any) -> dict[str, Any]:
     if table := data.get("table"):
         if not set(table["values"]) <= set(many(table["features"], str)) <= set(many(table["names"], str)):
             raise ValueError("the table's columns are malformed")
-        for values in (*table["values"].values(), *table.get("labels", ())):
+        for values in (*table["values"].values(), *table.get("labels", ()), table.get("exact", [])):
             many(values, str)
     return data
 
@@ -162,7 +162,7 @@ def load(path: Where) -> Result:
     data = read_stored(path, FORMAT, VERSION)
     try:
         reading, asked = _reading_from(data["reading"]), data["asked"]
-        columns = tuple(reading["table"]["features"]) if "table" in reading else None
+        columns = header_of(reading["table"]) if "table" in reading else None
         return Result(
             Answer(data["answer"]),
             named_class(one(data["class"], str), asked["k"], one(data["negations"], bool)),

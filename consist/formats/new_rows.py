@@ -57,14 +57,15 @@ def read_rows(path: Where, how: dict[str, Any], reading: Reading) -> tuple[Table
             sheet.columns += [Numeric(name, np.zeros(len(sheet.lines), np.int64)) for name in absent]
         places = _positions(sheet, how)
         table, _ = complete(sheet, places, {i for i, name in zip(places, features) if name in values}, drop=False)
-        columns: list[Column] = [replace(column, name=name) for column, name in zip(table.columns, features)]
+        columns: list[Column] = []
         notes = []
-        for column in columns:
-            if isinstance(column, Nominal) and column.name not in values:
-                place = f"line {sheet.lines[0]}, column {quoted(column.name)}"
+        for name, column in zip(features, table.columns):
+            if isinstance(column, Nominal) and name not in values:
+                place = f"line {sheet.lines[0]}, column {quoted(name)}"
                 raise InputError(f"{place}: expected numbers, not {listed(column.values, 3)}")
             if isinstance(column, Nominal):
-                seen = set(map(value_key, values[column.name]))
-                if new := [value for value in column.values if value_key(value) not in seen]:
-                    notes.append(f"Column {quoted(column.name)} has values that training did not: {listed(new)}.")
+                column, seen = column.spelled_as(values[name]), set(values[name])
+                if new := [value for value in column.values if value not in seen]:
+                    notes.append(f"Column {quoted(name)} has values that training did not: {listed(new)}.")
+            columns.append(replace(column, name=name))
     return Table(columns, len(table)), notes

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from consist.model.columns import Nominal
 from consist.model.errors import InputError, listed, quoted
 from consist.model.result import Problem
-from consist.model.sample import Sample
+from consist.model.sample import Header, Sample
 
 Columns: TypeAlias = Sequence[str | int]
 
@@ -95,5 +94,11 @@ class Loaded:
 
 def schema_of(sample: Sample) -> dict[str, Any]:
     """What `predict` needs to know of the training table."""
-    values = {column.name: list(column.values) for column in sample.columns if isinstance(column, Nominal)}
-    return {"names": list(sample.names), "features": list(sample.names), "values": values}
+    header = sample.names
+    values = {name: list(own) for name, own in header.values.items()}
+    exact = [name for name in values if name not in header.merged]
+    return {"names": list(header), "features": list(header), "values": values, "exact": exact}
+
+
+def header_of(schema: dict[str, Any]) -> Header:
+    return Header(schema["features"], schema["values"], set(schema["values"]) - set(schema.get("exact", ())))

@@ -8,7 +8,7 @@ import numpy as np
 
 from consist.formats.numbers import is_number
 from consist.formats.roles import id_verdict
-from consist.model.columns import Nominal
+from consist.model.columns import Nominal, value_key
 from consist.model.errors import InputError, quoted
 from consist.model.sample import Sample
 
@@ -41,7 +41,19 @@ def _blocks(sample: Sample, spell: Callable[[str], str]) -> Iterator[Iterator[tu
         yield zip(*cells, np.where(sample.labels[rows], "yes", "no").tolist())
 
 
+def _require_distinct_spellings(sample: Sample) -> None:
+    for name, values in sample.names.values.items():
+        first: dict[str, str] = {}
+        for value in values:
+            if (other := first.setdefault(value_key(value), value)) != value:
+                raise InputError(
+                    f"in a file, {quoted(other)} and {quoted(value)} in column {quoted(name)} would be read back as "
+                    "one value: rename one"
+                )
+
+
 def write_csv(sample: Sample) -> Iterator[str]:
+    _require_distinct_spellings(sample)
     for position, column in enumerate(sample.columns):
         if isinstance(column, Nominal) and all(is_number(v, "point") or v in ("?", "") for v in column.values):
             raise InputError(f"CSV cannot say that column {quoted(column.name)} is nominal: write arff")
@@ -56,6 +68,7 @@ def _quote(text: str) -> str:
 
 
 def write_arff(sample: Sample) -> Iterator[str]:
+    _require_distinct_spellings(sample)
     yield "@relation sample\n"
     for column in sample.columns:
         kind = "{" + ",".join(map(_quote, column.values)) + "}" if isinstance(column, Nominal) else "numeric"

@@ -1,6 +1,7 @@
 """The two kinds of column: exact numbers, and named values."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -51,7 +52,7 @@ class Numeric:
     @classmethod
     def of(cls, name: str, numbers: Iterable[int | float | Fraction | Decimal]) -> "Numeric":
         try:
-            exact: list[Any] = [n if type(n) is int else _fraction(n) for n in numbers]
+            exact: list[Any] = [n if type(n) is int else exact_number(n) for n in numbers]
         except (ValueError, OverflowError) as error:
             raise InputError(f"column {quoted(name)}: {error}") from None
         if all(n.denominator == 1 and abs(n) < 2**53 for n in exact):
@@ -130,7 +131,7 @@ class Numeric:
         return np.array([rank[n] for n in numerators], np.int64)
 
 
-def _fraction(number: int | float | Fraction | Decimal) -> Fraction:
+def exact_number(number: Any) -> Fraction:
     if isinstance(number, Decimal) and number and abs(number.adjusted()) > limits.EXPONENT:
         raise ValueError(f"{quoted(number)} is outside 1e-{limits.EXPONENT} to 1e{limits.EXPONENT}")
     return Fraction(int(number)) if isinstance(number, np.integer | np.bool_) else Fraction(*number.as_integer_ratio())
@@ -138,36 +139,67 @@ def _fraction(number: int | float | Fraction | Decimal) -> Fraction:
 
 @dataclass(frozen=True, eq=False)
 class Nominal:
-    """Row i has the value `values[codes[i]]`."""
+    """Row i has the value `values[codes[i]]`.
+
+    In a `merged` column a value stands for all its spellings, as `value_key` has them. Files are read that way, and
+    `written` is then the column before merging, if that made a difference. Values given in Python are exact.
+    """
 
     name: str
     values: tuple[str, ...]
     codes: np.ndarray
+    merged: bool = False
+    written: "Nominal | None" = None
+
+    @classmethod
+    def exact(cls, name: str, cells: Sequence[str], declared: Sequence[str] = ()) -> "Nominal":
+        code = {cell: i for i, cell in enumerate(dict.fromkeys([*declared, *cells]))}
+        return cls(name, tuple(code), np.fromiter(map(code.__getitem__, cells), np.int32, len(cells)))
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str], declared: Sequence[str] = ()) -> "Nominal":
-        """Spellings that differ only in case, spacing, a last full stop or Unicode form are one value."""
-        first: dict[str, tuple[int, str]] = {}
-        code = {
-            cell: first.setdefault(value_key(cell), (len(first), " ".join(cell.split())))[0]
-            for cell in dict.fromkeys([*declared, *cells])
-        }
-        codes = np.fromiter(map(code.__getitem__, cells), np.int32, len(cells))
-        return cls(name, tuple(value for _, value in first.values()), codes)
+        """The merged column of these cells of a file."""
+        return cls.exact(name, cells, declared).merging()
+
+    def merging(self) -> "Nominal":
+        """Spellings that differ only in case, spacing, a last full stop or Unicode form become one value."""
+        first: dict[str, str] = {}
+        column = self.renamed([first.setdefault(value_key(value), " ".join(value.split())) for value in self.values])
+        return replace(column, merged=True, written=None if column.values == self.values else self)
+
+    def renamed(self, names: Sequence[str]) -> "Nominal":
+        """The exact column with a new name for each value. Values that get one name become one."""
+        renaming = Nominal.exact(self.name, names)
+        return replace(renaming, codes=renaming.codes[self.codes])
+
+    def spelled_as(self, known: Sequence[str]) -> "Nominal":
+        """The exact column in which each value, as it was written, has become the one known value that it spells."""
+        column, exact, alike = self.written or self, set(known), defaultdict(list)
+        for value in known:
+            alike[value_key(value)].append(value)
+
+        def spelling(value: str) -> str:
+            matches = [text for text in (value, value.strip()) if text in exact][:1] or alike[value_key(value)]
+            return matches[0] if len(matches) == 1 else " ".join(value.split())
+
+        return column.renamed(list(map(spelling, column.values)))
 
     def __len__(self) -> int:
         return len(self.codes)
 
+    def _key(self, value: str) -> str:
+        return value_key(value) if self.merged else value
+
     @cached_property
     def _code(self) -> dict[str, int]:
-        return {value_key(value): i for i, value in enumerate(self.values)}
+        return {self._key(value): i for i, value in enumerate(self.values)}
 
     def code(self, value: str) -> int:
         """The value's code, or -1 if the column does not have it."""
-        return self._code.get(value_key(value), -1)
+        return self._code.get(self._key(value), -1)
 
     def take(self, rows: np.ndarray) -> "Nominal":
-        return replace(self, codes=self.codes[rows])
+        return Nominal(self.name, self.values, self.codes[rows], self.merged)
 
     def texts(self, rows: np.ndarray) -> list[str]:
         return [self.values[code] for code in self.codes[rows].tolist()]

@@ -70,6 +70,8 @@ def positives(column: Nominal, positive: str | None, lines: np.ndarray | None = 
         marks = [bool(truth(value)) for value in column.values]
     else:
         marks = [is_value(value, positive, seen) for value in column.values]
+        if not column.merged and sum(marks) > 1:  # labels given in Python are exact
+            marks = [value == positive for value in column.values]
         if not counts[np.array(marks, bool)].any():
             raise InputError(
                 f"no row has the label {quoted(positive)}: column {quoted(column.name)} has {listed(seen) or 'none'}"

@@ -1,16 +1,30 @@
 """Tables, and tables with a label for each row."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from consist.model import labels as labelling
-from consist.model.arrays import column_of, columns_of
+from consist.model.arrays import cells_of, column_of, nominal_of, recognised
 from consist.model.columns import Column, Nominal, Numeric, as_nominal
 from consist.model.errors import InputError, counted, listed, quoted
+
+
+class Header(tuple[str, ...]):
+    """A table's column names. A hypothesis keeps them, to read new rows as the training rows were read."""
+
+    values: Mapping[str, Sequence[str]]  # of each nominal column
+    merged: frozenset[str]  # the nominal columns whose spellings were merged
+
+    def __new__(
+        cls, names: Iterable[str], values: Mapping[str, Sequence[str]] | None = None, merged: Iterable[str] = ()
+    ) -> Self:
+        header = super().__new__(cls, names)
+        header.values, header.merged = values or {}, frozenset(merged)
+        return header
 
 
 class Table:
@@ -26,17 +40,38 @@ class Table:
     @staticmethod
     def of(data: Any, names: Sequence[str] | None = None) -> "Table":
         """A table from rows. Data with names of its own keeps them; other data takes `names`."""
-        if isinstance(data, Table):
-            return data
-        named = hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns)
-        return Table(*columns_of(data, None if named else names))
+        header = names if isinstance(names, Header) else Header(())
+        if not isinstance(data, Table):
+            named = hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns)
+            data = Table._read(*cells_of(data, None if named else names), header)
+        if unmerged := header.merged - data.names.merged:
+            return Table([as_nominal(c).merging() if c.name in unmerged else c for c in data.columns], len(data))
+        return data
+
+    @staticmethod
+    def by_position(data: Any, header: Header) -> "Table":
+        """A table from rows that have the header's columns in its order, whatever they call them."""
+        return Table._read(*cells_of(data, header), header)
+
+    @staticmethod
+    def _read(parts: list[tuple[str, Any]], rows: int, header: Header) -> "Table":
+        columns = [
+            recognised(name, cells, header.values[name]) if name in header.values else column_of(name, cells)
+            for name, cells in parts
+        ]
+        return Table(columns, rows)
 
     def __len__(self) -> int:
         return self._rows
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns)
+    @cached_property
+    def names(self) -> Header:
+        nominal = [column for column in self.columns if isinstance(column, Nominal)]
+        return Header(
+            (column.name for column in self.columns),
+            {column.name: column.values for column in nominal},
+            (column.name for column in nominal if column.merged),
+        )
 
     @cached_property
     def _named(self) -> dict[str, Column]:
@@ -75,8 +110,9 @@ class Table:
 class Sample(Table):
     """Labelled examples.
 
-    Numbers are taken exactly: a float is the binary rational that it is. Columns of text are nominal, and so are
-    those named in `nominal`. Labels other than Booleans, 1/0, +1/-1 and the like need `positive`.
+    Values are taken exactly: a float is the binary rational that it is, and texts that differ are different values.
+    Columns of text are nominal, and so are those named in `nominal`. Labels other than Booleans, 1/0, +1/-1 and the
+    like need `positive`.
     """
 
     labels: np.ndarray
@@ -90,19 +126,24 @@ class Sample(Table):
         nominal: Sequence[str] | str = (),
         positive: object = None,
     ) -> None:
-        table = X if isinstance(X, Table) else Table(*columns_of(X, names))
-        chosen = table.names if nominal == "all" else [nominal] if isinstance(nominal, str) else nominal
-        chosen = [table.column(name).name for name in chosen]
-        super().__init__([as_nominal(c) if c.name in chosen else c for c in table.columns], len(table))
+        chosen = {nominal} if isinstance(nominal, str) else set(nominal)
+        every = isinstance(nominal, str) and nominal == "all"
+        if isinstance(X, Table):
+            super().__init__([as_nominal(c) if every or c.name in chosen else c for c in X.columns], len(X))
+        else:
+            parts, rows = cells_of(X, names)
+            readers = (nominal_of if every or name in chosen else column_of for name, _ in parts)
+            super().__init__([read(*part) for read, part in zip(readers, parts)], rows)
+        for name in () if every else chosen:
+            self.column(name)  # refuses a name that no column has
         cells = np.array(y)
         if cells.shape != (len(self),):
             raise InputError(f"expected one label for each of {counted(len(self), 'row')}, not shape {cells.shape}")
         if cells.dtype == bool and positive is None:
             self.labels = cells
         else:
-            column = column_of("y", cells)
-            wanted = None if positive is None else as_nominal(column_of("y", np.array([positive]))).values[0]
-            self.labels = labelling.positives(as_nominal(column), wanted)
+            wanted = None if positive is None else nominal_of("y", np.array([positive])).values[0]
+            self.labels = labelling.positives(nominal_of("y", cells), wanted)
 
     def take(self, rows: np.ndarray) -> Self:
         sample = super().take(rows)

@@ -47,20 +47,21 @@ class Attribute:
     def bit(self, value: Any, record: bool = True) -> int:
         """An open attribute learns a new value, unless it is only being asked about."""
         text = str(value)
-        if text not in self._bit:
-            key = "\0" + value_key(text)
-            key = key.swapcase() if self.closed and key not in self._bit else key
-            if key not in self._bit:
-                if self.closed:
-                    raise InputError(
-                        f"{quoted(text)} is not a declared value of {quoted(self.name)}: {listed(self.values)}"
-                    )
-                if not record:
-                    return 1 << len(self.values)
-                self._bit[key] = 1 << len(self.values)
-                self.values.append(text.strip())
-            self._bit[text] = self._bit[key]
-        return self._bit[text]
+        if text in self._bit:
+            return self._bit[text]
+        if self.closed:
+            self._bit[text] = self._declared(text)
+        elif record:
+            self._bit[text] = 1 << len(self.values)
+            self.values.append(text)
+        return self._bit.get(text, 1 << len(self.values))
+
+    def _declared(self, text: str) -> int:
+        """The one declared value that this is another spelling of."""
+        for key in (value_key(text), value_key(text).swapcase()):
+            if len(alike := [value for value in self.values if value_key(value) == key]) == 1:
+                return self._bit[alike[0]]
+        raise InputError(f"{quoted(text)} is not a declared value of {quoted(self.name)}: {listed(self.values)}")
 
     @property
     def known(self) -> int:

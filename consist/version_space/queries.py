@@ -26,8 +26,9 @@ class Verdict:
 
 def _stacked(column: Column, more: Table) -> Column:
     if isinstance(column, Nominal):
-        extra = Nominal.of(column.name, as_nominal(more.column(column.name)).texts(np.arange(len(more))), column.values)
-        return Nominal(column.name, extra.values, np.concatenate([column.codes, extra.codes]))
+        read = Nominal.of if column.merged else Nominal.exact
+        extra = read(column.name, as_nominal(more.column(column.name)).texts(np.arange(len(more))), column.values)
+        return Nominal(column.name, extra.values, np.concatenate([column.codes, extra.codes]), column.merged)
     parts = column, more.numeric(column.name)
     if all(part.digits is None for part in parts):
         return Numeric(column.name, np.concatenate([part.values for part in parts]))
