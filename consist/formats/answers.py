@@ -20,11 +20,8 @@ def _term_json(term: Term) -> list[dict[str, str]]:
 
 def _condition_from(test: dict[str, Any]) -> Condition:
     column, relation, value = (one(test[field], str) for field in ("column", "test", "value"))
-    if relation in ("=", "!="):
-        return Condition(column, relation, value)  # type: ignore[arg-type]
-    if relation not in ("<=", ">") or not re.fullmatch(r"-?\d+([./]\d+)?", value):
-        raise ValueError("a test is =, != or a comparison by <= or > with a decimal")
-    return Condition(column, relation, Fraction(value))  # type: ignore[arg-type]
+    is_bound = relation in ("<=", ">") and re.fullmatch(r"-?\d+([./]\d+)?", value)
+    return Condition(column, relation, Fraction(value) if is_bound else value)  # type: ignore[arg-type]
 
 
 def _point_json(point: Hashable) -> Any:
@@ -74,10 +71,7 @@ def witness_from(data: dict[str, Any], columns: tuple[str, ...] | None = None) -
         return witness
     if "units" in data:
         units = tuple(Unit(many(unit["weights"], int), one(unit["threshold"], int)) for unit in data["units"])
-        features = many(data["features"], str)
-        if data["gate"] not in ("and", "or") or any(len(unit.weights) != len(features) for unit in units):
-            raise ValueError("a net has the gate and or or, and one weight a feature")
-        return Net(features, units, data["gate"], columns)
+        return Net(many(data["features"], str), units, data["gate"], columns)
     if data["form"] in ("dnf", "cnf"):
         return Rule(data["form"], tuple(tuple(map(_condition_from, term)) for term in data["terms"]), columns)
     rules = {"list": data}[data["form"]]["rules"]

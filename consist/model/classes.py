@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, TypeAlias
 
 from consist.model import limits
 from consist.model.errors import InputError, counted, quoted, unknown_name
+from consist.model.fields import settle, truth_values
 
 Count: TypeAlias = int | Literal["min"]
 Family: TypeAlias = Literal["net", "three-node", "terms", "width", "list", "colouring", "cnf"]
@@ -38,7 +39,7 @@ class HypothesisClass:
         k = checked_count(self.k, 1, "-k")
         if self.fixed and k not in (self.fixed, "min"):
             raise InputError(f"{self.name} always has k = {self.fixed}, so -k {k} does not apply")
-        object.__setattr__(self, "k", self.fixed or k)
+        settle(self, k=self.fixed or k)
 
     def describe(self, k: int | None) -> str:
         """Such as "AND of 2 units"; None stands for any k."""
@@ -81,6 +82,10 @@ class RuleClass(HypothesisClass):
 
     negations: bool = field(default=False, kw_only=True)
     noun = "test"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, negations=truth_values([self.negations], "negations")[0])
 
     @property
     def relations(self) -> tuple[str, ...]:

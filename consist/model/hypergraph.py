@@ -8,6 +8,7 @@ import numpy as np
 
 from consist.model import limits
 from consist.model.errors import InputError, counted, quoted
+from consist.model.fields import settle, truth_values, whole_numbers
 from consist.model.ragged import Ragged
 
 
@@ -74,13 +75,20 @@ class Hypergraph:
         return Hypergraph.indexed(self.sets.take(sets), self.points)
 
 
+def _clauses(clauses: Iterable[Sequence[int]]) -> Ragged:
+    try:
+        return Ragged.of(whole_numbers(clause, "a clause's literals") for clause in clauses)
+    except OverflowError:
+        raise InputError(f"a literal is past the limit of {limits.CELLS:,} variables") from None
+
+
 class Formula:
     """A CNF formula over variables 1 to `variables`, with DIMACS literals."""
 
     def __init__(self, clauses: Iterable[Sequence[int]] | Ragged, variables: int | None = None) -> None:
-        self.clauses = clauses if isinstance(clauses, Ragged) else Ragged.of(clauses)
-        largest = int(np.abs(self.clauses.items).max(initial=0))
-        self.variables = largest if variables is None else variables
+        self.clauses = clauses if isinstance(clauses, Ragged) else _clauses(clauses)
+        largest = max(int(self.clauses.items.max(initial=0)), -int(self.clauses.items.min(initial=0)))
+        (self.variables,) = whole_numbers([largest if variables is None else variables], "counts of variables")
         limits.at_most(self.variables, limits.CELLS, "variables")
         if largest > self.variables or not self.clauses.items.all():
             raise InputError(f"a literal must name a variable from 1 to {self.variables}")
@@ -111,6 +119,14 @@ class Colouring:
     points: Sequence[Hashable]
     colours: Sequence[int]
 
+    def __post_init__(self) -> None:
+        colours = list(whole_numbers(self.colours, "colours"))
+        if len(colours) != len(self.points) or min(colours, default=0) < 0:
+            raise InputError("a colouring needs one colour for each point, and colours count from 0")
+        if not isinstance(self.points, range) and len(set(self.points)) < len(colours):
+            raise InputError("a colouring lists a point twice")
+        settle(self, colours=colours)
+
     @property
     def size(self) -> int:
         return max(self.colours, default=0) + 1
@@ -124,6 +140,9 @@ class Assignment:
     """`values[i]` is the value of variable i + 1."""
 
     values: Sequence[bool]
+
+    def __post_init__(self) -> None:
+        settle(self, values=list(truth_values(self.values, "an assignment's values, which are not literals,")))
 
     @property
     def size(self) -> int:

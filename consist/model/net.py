@@ -5,7 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from consist.model.errors import InputError, counted, unknown_name
 from consist.model.features import Features
+from consist.model.fields import instances, settle, whole_numbers
 from consist.model.sample import Table
 
 
@@ -15,6 +17,10 @@ class Unit:
 
     weights: tuple[int, ...]
     threshold: int
+
+    def __post_init__(self) -> None:
+        (threshold,) = whole_numbers([self.threshold], "thresholds")
+        settle(self, weights=whole_numbers(self.weights, "weights"), threshold=threshold)
 
     def describe(self, features: tuple[str, ...]) -> str:
         text = ""
@@ -34,6 +40,14 @@ class Net:
     units: tuple[Unit, ...]
     gate: Literal["and", "or"] = "and"
     columns: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        features, units = instances(self.features, str, "the features"), instances(self.units, Unit, "the units")
+        if self.gate not in ("and", "or"):
+            raise unknown_name("gate", self.gate, ("and", "or"))
+        if any(len(unit.weights) != len(features) for unit in units):
+            raise InputError(f"each unit needs one weight for each of the {counted(len(features), 'feature')}")
+        settle(self, features=features, units=units)
 
     @property
     def size(self) -> int:

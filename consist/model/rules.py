@@ -6,11 +6,20 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from consist.model.columns import as_nominal, spelled
+from consist.model.columns import as_nominal, exact_number, spelled
+from consist.model.errors import InputError, quoted, unknown_name
+from consist.model.fields import instances, settle, truth_values
 from consist.model.sample import Table
 
 Relation: TypeAlias = Literal["=", "!=", "<=", ">"]
 _OPPOSITE: dict[Relation, Relation] = {"=": "!=", "!=": "=", "<=": ">", ">": "<="}
+
+
+def _bound(value: Any) -> Fraction:
+    try:
+        return exact_number(value)
+    except (AttributeError, ValueError, OverflowError):
+        raise InputError(f"<= and > compare with a finite number, not {type(value).__name__} {quoted(value)}") from None
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,16 @@ class Condition:
     column: str
     relation: Relation
     value: str | Fraction
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.column, str):
+            raise InputError(f"a test names its column with a text, not {quoted(self.column)}")
+        if self.relation not in _OPPOSITE:
+            raise unknown_name("test", self.relation, _OPPOSITE)
+        if self.relation in ("<=", ">"):
+            settle(self, value=_bound(self.value))
+        elif not isinstance(self.value, str):
+            raise InputError(f"{self.relation} compares with the text of a nominal value, not the number {self.value}")
 
     def negated(self) -> "Condition":
         return Condition(self.column, _OPPOSITE[self.relation], self.value)
@@ -38,6 +57,10 @@ class Condition:
 
 
 Term: TypeAlias = tuple[Condition, ...]
+
+
+def _terms(terms: Any) -> tuple[Term, ...]:
+    return tuple(instances(term, Condition, "a term's tests") for term in instances(terms, object, "the terms"))  # type: ignore[arg-type]
 
 
 def covered(term: Term, table: Table) -> np.ndarray:
@@ -59,6 +82,11 @@ class Rule:
     form: Literal["dnf", "cnf"]
     terms: tuple[Term, ...]
     columns: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.form not in ("dnf", "cnf"):
+            raise unknown_name("form", self.form, ("dnf", "cnf"))
+        settle(self, terms=_terms(self.terms))
 
     @property
     def size(self) -> int:
@@ -94,6 +122,12 @@ class RuleList:
     labels: tuple[bool, ...]
     default: bool
     columns: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        terms, (*labels, default) = _terms(self.terms), truth_values([*self.labels, self.default], "labels")
+        if len(labels) != len(terms):
+            raise InputError("a decision list needs one label for each rule")
+        settle(self, terms=terms, labels=tuple(labels), default=default)
 
     def coverage(self, rows: Any) -> np.ndarray:
         """For each rule, and last for the default, the rows that it decides."""
