@@ -34,7 +34,4 @@ def run(payload: tuple[str, int, int, Path, str, float]) -> dict[str, Any]:
         answer = (peers.NETS if suite == "nets" else peers.COLOURING)[solver](problem, k)
         return {"answer": answer, "seconds": time.perf_counter() - start}
     result = consist.solve(problem, k=k, seed=seed, time_limit=limit)
-    solved = time.perf_counter()
-    if result.answer != "unknown":
-        consist.check(problem, result)
-    return {"answer": result.answer.value, "seconds": solved - start, "check": time.perf_counter() - solved}
+    return {"answer": result.answer.value, "seconds": time.perf_counter() - start, "check": result.seconds["check"]}

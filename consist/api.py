@@ -20,10 +20,17 @@ from consist.model.classes import (
     OrNet,
     ThreeNodeNet,
 )
-from consist.model.errors import ConsistError, InputError, InvalidCertificate, LimitReached
+from consist.model.errors import (
+    ConsistError,
+    FallbackWarning,
+    InputError,
+    InternalError,
+    InvalidCertificate,
+    LimitReached,
+)
 from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
 from consist.model.net import Net, Unit
-from consist.model.result import Answer, Result
+from consist.model.result import Answer, Interrupted, Result
 from consist.model.rules import Condition, Rule, RuleList
 from consist.model.sample import Sample
 from consist.saved import check, predict
@@ -39,10 +46,13 @@ __all__ = [
     "ConsistError",
     "DecisionList",
     "Disjunction",
+    "FallbackWarning",
     "Formula",
     "Halfspace",
     "Hypergraph",
     "InputError",
+    "InternalError",
+    "Interrupted",
     "InvalidCertificate",
     "KClauseCnf",
     "KCnf",

@@ -1,6 +1,7 @@
 """What can be done with a saved answer, with no solver: check it, and predict with it."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,26 +10,38 @@ from consist.checking import answer
 from consist.formats import certificate as certificates
 from consist.formats.new_rows import read_rows
 from consist.formats.options import Loaded, Reading
-from consist.formats.reader import load
+from consist.formats.reader import IN_MEMORY, load
 from consist.formats.source import Where
 from consist.model.errors import InputError, InvalidCertificate
 from consist.model.result import Predictor, Problem, Result
 
 
 def opened(certificate: Result | Where) -> Result:
-    return certificate if isinstance(certificate, Result) else certificates.load(certificate)
+    if isinstance(certificate, Result):
+        return certificate if certificate.certified is None else certificate.certified
+    return certificates.load(certificate)
 
 
 def load_for(source: Any, result: Result, reading: Reading) -> Loaded:
     """Read an input as it was read for this result, except where `reading` says otherwise."""
-    given = {name: value for name, value in vars(reading).items() if value != getattr(Reading, name)}
-    return load(source, Reading(**result.reading.get("options", {}) | given), unfit=InvalidCertificate)
+    options = result.reading.get("options", {})
+    if isinstance(source, Problem):
+        options = {}
+    elif not isinstance(source, str | os.PathLike):
+        options = {name: value for name, value in options.items() if name in IN_MEMORY}
+    return load(source, Reading(**options | reading.given), unfit=InvalidCertificate)
+
+
+def checked_claim(loaded: Loaded, result: Result) -> str:
+    """The claim, narrowed by how the input has just been read, and not by what the certificate says of that."""
+    answer.check(loaded.problem, result)
+    return str(replace(result, reading=loaded.reading).claim)
 
 
 def check(source: Problem | Where, certificate: Result | Where, **reading: Any) -> str:
     """Check an answer against an input. Returns the claim that holds, or raises InvalidCertificate."""
     result = opened(certificate)
-    return answer.check(load_for(source, result, Reading(**reading)).problem, result)
+    return checked_claim(load_for(source, result, Reading(**reading)), result)
 
 
 def labelled(result: Result, rows: Any, reading: Reading) -> tuple[np.ndarray, list[str]]:
@@ -36,6 +49,7 @@ def labelled(result: Result, rows: Any, reading: Reading) -> tuple[np.ndarray, l
     if not isinstance(result.witness, Predictor) or "table" not in result.reading:
         raise InputError("only a yes on a table has a witness that can label rows")
     if not isinstance(rows, str | os.PathLike):
+        reading.refuse("rows that are not in a file")
         return result.witness.predict(rows), []
     table, notes = read_rows(rows, result.reading, reading)
     return result.witness.predict(table), notes

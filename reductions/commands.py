@@ -9,10 +9,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from consist import ConsistError, InputError, load_certificate, save_certificate
-from consist.cli.flags import AS_WRITTEN, Flag, MaybeOutput, Output, ReadingFlags, check_outputs
+from consist.cli.flags import AS_WRITTEN, Flag, MaybeOutput, Output, ReadingFlags
 from consist.cli.terminal import Progress, note, say
 from consist.formats.jsontext import json_text
 from consist.formats.reader import load
+from consist.formats.source import check_outputs
 from consist.formats.writer import write
 from consist.model import clock
 from consist.model.classes import checked_count
@@ -152,13 +153,13 @@ def verify(
     )
     with Progress() as progress, clock.limited(progress=progress):
         reports = list(verifier.verify_named(list(dict.fromkeys(rules or RULES)), settings, jobs, scheduler))
-    for report in reports:
-        if not json:
-            say(str(report))
-        if report.counterexample:
-            report.save(path := output or _free_name(report.rule))
-            note(f"Saved. Replay it with: consist verify {report.rule} --replay {path}")
     passed = all(report.passed for report in reports)
     if json:
         say(json_text({"passed": passed, "rules": [asdict(report) | {"passed": report.passed} for report in reports]}))
+    else:
+        say("\n".join(map(str, reports)))
+    for report in reports:
+        if report.counterexample:
+            report.save(path := output or _free_name(report.rule))
+            note(f"Saved. Replay it with: consist verify {report.rule} --replay {path}")
     return 1 if any(report.counterexample for report in reports) else 0 if passed else 3

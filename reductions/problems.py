@@ -10,7 +10,7 @@ from typing import Any
 import consist
 from consist import Assignment, Formula, Hypergraph, Net, Sample
 from consist.checking.witness import check_witness
-from consist.dispatch import ENGINES
+from consist.engines import ENGINES
 from consist.model.classes import Assignments, HypothesisClass, named_class
 from consist.model.ragged import Ragged
 from consist.model.result import Result

@@ -10,7 +10,7 @@ import numpy as np
 
 from consist import Assignment, Colouring, Formula, Hypergraph, Net, Rule, Sample, Unit
 from consist.checking import brute
-from consist.dispatch import engine_for
+from consist.engines import engine_for
 from consist.model import clock
 from consist.model.classes import HypothesisClass
 from consist.model.evidence import Evidence

@@ -5,13 +5,12 @@ from itertools import product
 import numpy as np
 
 import consist
-from consist.checking.answer import check
 
 
 def certified(problem, sought=None, **options):
     """Solve, and check the whole answer."""
     result = consist.solve(problem, sought, **options)
-    check(problem, result)
+    consist.check(problem, result)
     return result
 
 

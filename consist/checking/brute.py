@@ -1,22 +1,23 @@
-"""Brute force: the oracle that every engine is tested against, and the `brute` engine."""
+"""Brute force, straight from the definitions. It confirms `exhausted` evidence, and drives the `brute` engine."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 from typing import TypeVar
 
 import numpy as np
 
+from consist.checking import cells
+from consist.checking.definitions import Definition
+from consist.checking.hypotheses import Rows
 from consist.checking.planes import separating_plane
-from consist.model.classes import HypothesisClass, RuleClass
-from consist.model.clock import Steps, tick
+from consist.model.clock import tick
 from consist.model.columns import Nominal
 from consist.model.errors import LimitReached
-from consist.model.evidence import Exhausted
-from consist.model.features import Features
 from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
 from consist.model.net import Net, Unit
-from consist.model.result import Job, Outcome, Problem, Witness
+from consist.model.result import Problem, Witness
 from consist.model.rules import Condition, Rule, RuleList, Term
 from consist.model.sample import Sample
 
@@ -85,34 +86,38 @@ def _shared_out(items: Sequence[int], k: int, fit: Callable[[tuple[int, ...]], T
     return None
 
 
-def _net(sample: Sample, k: int, dual: bool) -> Net | None:
-    features = Features(sample)
-    points, denominators = features.integers(np.arange(len(sample)))
-    kept = [point for point, label in zip(points, sample.labels) if label != dual]
+def _net(sample: Sample, k: int, is_or: bool) -> Net | None:
+    columns = cells.coordinates(sample)
+    matrix, denominators = cells.points(columns, np.arange(len(sample)))
+    points = matrix.tolist()
+    opposed = [point for point, label in zip(points, sample.labels) if label != is_or]
 
     def unit(group: tuple[int, ...]) -> Unit | None:
-        cut = [points[row] for row in group]
-        plane = separating_plane(*((cut, kept) if dual else (kept, cut)), len(denominators))
+        taken = [points[row] for row in group]
+        plane = separating_plane(*((taken, opposed) if is_or else (opposed, taken)), len(columns))
         return None if plane is None else Unit(tuple(w * d for w, d in zip(plane, denominators)), -plane[-1])
 
-    units = _shared_out(np.flatnonzero(sample.labels == dual).tolist(), k, unit)
-    return None if units is None else Net(features.names, tuple(units), "or" if dual else "and", sample.names)
+    units = _shared_out(np.flatnonzero(sample.labels == is_or).tolist(), k, unit)
+    names = tuple(column.name for column in columns)
+    return None if units is None else Net(names, tuple(units), "or" if is_or else "and", sample.names)
 
 
-def _tests(sample: Sample, sought: RuleClass) -> dict[Condition, set[int]]:
+def _tests(sample: Sample, definition: Definition) -> dict[Condition, set[int]]:
     tests: list[Condition] = []
     for column in sample.columns:
         if isinstance(column, Nominal):
-            tests += [Condition(column.name, r, v) for r, v in product(sought.relations, column.values)]  # type: ignore[arg-type]
+            tests += [Condition(column.name, r, v) for r, v in product(definition.term_tests, column.values)]  # type: ignore[arg-type]
         else:
-            bounds = sorted(set(column.exact(np.arange(len(sample)))))
+            numerators, denominator = cells.numerators(column, np.arange(len(sample)))
+            bounds = [Fraction(numerator, denominator) for numerator in sorted(set(numerators.tolist()))]
             tests += [Condition(column.name, r, v) for v in bounds for r in ("<=", ">")]
-    return {test: set(np.flatnonzero(test.holds(sample)).tolist()) for test in tests}
+    rows = Rows(sample)
+    return {test: set(np.flatnonzero(rows.passing(test)).tolist()) for test in tests}
 
 
-def _rules(sample: Sample, sought: RuleClass, k: int) -> Rule | RuleList | None:
-    passing, everything = _tests(sample, sought), set(range(len(sample)))
-    wanted = set(np.flatnonzero(sample.labels != sought.dual).tolist())
+def _rules(sample: Sample, definition: Definition, k: int) -> Rule | RuleList | None:
+    passing, everything = _tests(sample, definition), set(range(len(sample)))
+    wanted = set(np.flatnonzero(sample.labels == definition.shared_label).tolist())
 
     def extension(term: Term) -> set[int]:
         tick()
@@ -125,7 +130,7 @@ def _rules(sample: Sample, sought: RuleClass, k: int) -> Rule | RuleList | None:
     def narrow() -> Iterator[Term]:
         return (term for width in range(min(k, len(passing)) + 1) for term in combinations(passing, width))
 
-    if sought.family == "list":
+    if definition.shape == "list":
         left, chosen, labels = everything, [], []
         while left & wanted and left - wanted:
             pure = (t for t in narrow() if (rows := extension(t) & left) and (rows <= wanted or not rows & wanted))
@@ -135,7 +140,7 @@ def _rules(sample: Sample, sought: RuleClass, k: int) -> Rule | RuleList | None:
             labels.append(bool(extension(term) & left & wanted))
             left = left - extension(term)
         return RuleList(tuple(chosen), tuple(labels), bool(left & wanted), sample.names)
-    if sought.family == "terms":
+    if definition.shape == "few terms":
         terms = _shared_out(sorted(wanted), k, tightest)
     else:
         terms = [term for term in narrow() if set() < extension(term) <= wanted]
@@ -143,31 +148,20 @@ def _rules(sample: Sample, sought: RuleClass, k: int) -> Rule | RuleList | None:
     if terms is None:
         return None
     rule = Rule("dnf", tuple(terms), sample.names)
-    return rule.negated() if sought.dual else rule
+    return rule if definition.shared_label else rule.negated()
 
 
-def find(problem: Problem, sought: HypothesisClass, k: int) -> Witness | None:
+def find(problem: Problem, definition: Definition, k: int) -> Witness | None:
     if isinstance(problem, Hypergraph):
         return next(colourings(problem, k), None)
     if isinstance(problem, Formula):
         return next(assignments(problem), None)
     _small(len(problem))
-    if isinstance(sought, RuleClass):
-        return _rules(problem, sought, k)
-    return _net(problem, k, sought.dual)
+    if definition.shape == "net":
+        return _net(problem, k, definition.shared_label)
+    return _rules(problem, definition, k)
 
 
 def largest_useful_k(problem: Problem) -> int:
     """If this k does not work, none does."""
     return max(1, len(problem.points) if isinstance(problem, Hypergraph) else len(problem))
-
-
-class BruteEngine:
-    def __init__(self, problem: Problem, sought: HypothesisClass, job: Job) -> None:
-        self.problem, self.sought = problem, sought
-
-    def decide(self, k: int) -> Steps[Outcome]:
-        yield 1000
-        witness = find(self.problem, self.sought, k)
-        final = k >= largest_useful_k(self.problem)
-        return Exhausted(np.arange(len(self.problem)), None if final else k) if witness is None else witness

@@ -1,47 +1,72 @@
 """Checks that some sets have no colouring."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from consist.checking.require import require
 from consist.checking.rup import check_proof
-from consist.model.encoding import encode
-from consist.model.errors import InvalidCertificate
+from consist.model import limits
 from consist.model.evidence import Refutation
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
 
 
-def require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise InvalidCertificate(otherwise)
+def _clauses(sets: Ragged, points: int, k: int, order: Sequence[int]) -> Formula:
+    """Clauses that some assignment satisfies if the sets, on points counted from 0, have a k-colouring.
+
+    Take any colouring, and rename its colours to first appear in order along `order`. There a point then has colour
+    c > 0 only if an earlier one has colour c - 1, and that one is not among the first c - 1.
+    """
+
+    def has(point: Any, colour: int) -> Any:
+        if k == 2:
+            return point + 1 if colour == 0 else -(point + 1)
+        return point * k + colour + 1
+
+    not_all_alike = [sets.with_items(-has(sets.items, colour)) for colour in range(k)]
+    first_appearance = [
+        [-has(point, colour), *(has(earlier, colour - 1) for earlier in order[colour - 1 : position])]
+        for position, point in enumerate(order)
+        for colour in range(1, k)
+    ]
+    if k == 2:
+        return Formula(Ragged.joined([*not_all_alike, Ragged.of(first_appearance)]), points)
+    some_colour = Ragged.rectangle(np.array([has(np.arange(points), colour) for colour in range(k)]).T)
+    return Formula(Ragged.joined([*not_all_alike, some_colour, Ragged.of(first_appearance)]), points * k)
 
 
 def refuted_formula(sets: Ragged, refutation: Refutation) -> Formula:
-    """The clauses that the refutation must contradict, rebuilt from the sets.
-
-    Colours can be renamed to appear in order along any sequence of distinct points, so the symmetry-breaking
-    clauses are built here, and only once the sequence is known to be one.
-    """
-    points, order = refutation.points, refutation.order
-    require(refutation.k >= 1, "the refutation needs at least one colour")
-    require(len(np.unique(points)) == len(points), "the refutation lists a point twice")
-    require(len(np.unique(order)) == len(order), "the symmetry-breaking order lists a point twice")
-    require(np.isin(sets.items, points).all() and np.isin(order, points).all(), "the refutation leaves out a point")
+    """The clauses that the refutation must contradict, built from the sets."""
+    points, order, k = refutation.points, refutation.order.tolist(), refutation.k
+    require(len(set(order)) == len(order), "the symmetry-breaking order lists a point twice")
+    size = (len(sets.items) + len(points) + len(order) ** 2 // 4) * k
+    require(size <= limits.CELLS, f"the refuted encoding is past the limit of {limits.CELLS:,} literals")
     by_name = np.argsort(points)
-    members, ordered = (by_name[np.searchsorted(points, names, sorter=by_name)] for names in (sets.items, order))
-    return encode(sets.with_items(members), len(points), refutation.k, ordered.tolist())
+
+    def positions(names: np.ndarray) -> np.ndarray:
+        require(np.isin(names, points).all(), "the refutation leaves out a point")
+        return by_name[np.searchsorted(points[by_name], names)]
+
+    return _clauses(sets.with_items(positions(sets.items)), len(points), k, positions(refutation.order).tolist())
 
 
-def _starts_with_clique(sets: Ragged, refutation: Refutation) -> bool:
-    """Whether the first k + 1 points of the order are pairwise in two-point sets, which needs no further proof."""
-    clique = np.unique(refutation.order[: refutation.k + 1])
-    pairs = sets.take(np.flatnonzero((sets.sizes == 2) & (sets.count(np.isin(sets.items, clique)) == 2)))
-    distinct = len(set(map(tuple, pairs)))
-    return len(clique) > refutation.k >= 1 and distinct == len(clique) * (len(clique) - 1) // 2
+def _is_clique(sets: Ragged, points: set[int]) -> bool:
+    pairs = {frozenset(pair) for pair in sets.take(np.flatnonzero(sets.sizes == 2)) if points.issuperset(pair)}
+    return sum(len(pair) == 2 for pair in pairs) == len(points) * (len(points) - 1) // 2
 
 
-def check_uncolourable(sets: Ragged, refutation: Refutation | None) -> None:
-    sets = sets.as_sets()
+def check_uncolourable(sets: Ragged | Sequence[Sequence[int]], k: int | None, refutation: Refutation | None) -> None:
+    """That the sets have no colouring with k colours; if k is None, with any number."""
     if refutation is None:
-        require((sets.sizes < 2).any(), "no refutation is given, and every set has two members or more")
-    elif not _starts_with_clique(sets, refutation):
+        require(any(len(set(members)) < 2 for members in sets), "there is no refutation, and every set can be split")
+        return
+    require(k is not None and k <= refutation.k, f"the evidence only rules out k = {refutation.k}")
+    if k == 1:
+        require(len(sets), "the evidence has no set or conflict")
+        return
+    sets = sets if isinstance(sets, Ragged) else Ragged.of(sets)
+    leaders = set(refutation.order[: refutation.k + 1].tolist())
+    if len(leaders) <= refutation.k or not _is_clique(sets, leaders):
         check_proof(refuted_formula(sets, refutation), refutation.proof)

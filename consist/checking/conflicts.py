@@ -1,100 +1,74 @@
-"""Checks the conflicts of nets and of rules, and the rows on which a rule cannot start."""
+"""Checks conflicts: that no one unit, or no one term, can take all of some rows."""
 
-from collections.abc import Iterator, Sequence
-from operator import mul
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from consist.checking.colourings import require
-from consist.model.bits import bits
-from consist.model.classes import RuleClass
+from consist.checking import cells
+from consist.checking.definitions import Definition
+from consist.checking.require import require
 from consist.model.clock import tick
-from consist.model.columns import Nominal
-from consist.model.evidence import Conflict, Conflicts
-from consist.model.features import Features
+from consist.model.evidence import Conflict
 from consist.model.sample import Sample
 
-
-def _require_sides(sample: Sample, conflict: Conflict, label: bool, number: int) -> None:
-    require(conflict.rows, f"conflict {number} has no rows")
-    sides = sample.labels[list(conflict.rows)] == label, sample.labels[list(conflict.opposed)] != label
-    require(sides[0].all() and sides[1].all(), f"conflict {number} has a row of the wrong label")
+_LARGEST_MACHINE_INTEGER = 2**63 - 1
 
 
-def check_hulls(sample: Sample, evidence: Conflicts, dual: bool) -> None:
-    """Each conflict's two sides have a convex combination in common, so no plane parts them."""
-    rows = evidence.parts
-    point = dict(zip(rows.tolist(), Features(sample.take(rows)).integers(np.arange(len(rows)))[0]))
+class Excerpt:
+    """The rows of a table that some evidence cites."""
 
-    def combination(rows: Sequence[int], weights: Sequence[int]) -> list[int]:
-        return [sum(weights), *(sum(map(mul, weights, axis)) for axis in zip(*map(point.__getitem__, rows)))]
+    def __init__(self, sample: Sample, rows: Sequence[int]) -> None:
+        self.whole, self.position = sample, {row: i for i, row in enumerate(rows)}
+        self.rows = np.array(rows, np.int64)
+        self.label = dict(zip(rows, sample.labels[self.rows].tolist()))
+        self._covers: dict[tuple[str, ...], np.ndarray] = {}
 
-    for number, conflict in enumerate(evidence.conflicts, 1):
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Each ends in a 1, so that equal weighted sums also have equal total weights."""
+        points, _ = cells.points(cells.coordinates(self.whole.take(self.rows)), np.arange(len(self.rows)))
+        return np.column_stack([points, np.ones(len(points), np.int64)])
+
+    @cached_property
+    def reach(self) -> int:
+        return int(np.abs(self.points).max())
+
+    def levels(self, nominal_tests: tuple[str, ...]) -> np.ndarray:
+        if nominal_tests not in self._covers:
+            self._covers[nominal_tests] = cells.levels(self.whole.take(self.rows), nominal_tests).copy()
+        return self._covers[nominal_tests]
+
+
+def _check_hulls(excerpt: Excerpt, conflict: Conflict) -> None:
+    """The two sides have a convex combination in common, so no plane parts them."""
+    own, opposed = conflict.weights, conflict.opposed_weights
+    require((len(own), len(opposed)) == (len(conflict.rows), len(conflict.opposed)), "a conflict needs a weight a row")
+    require(min(own + opposed) > 0, "a conflict has a weight that is not positive")
+    cannot_overflow = sum(own + opposed) * excerpt.reach <= _LARGEST_MACHINE_INTEGER
+    weights = np.array([*own, *(-weight for weight in opposed)], np.int64 if cannot_overflow else object)
+    points = excerpt.points[[excerpt.position[row] for row in conflict.rows + conflict.opposed]]
+    require(not np.count_nonzero(weights @ points), "the two convex combinations of a conflict differ")
+
+
+def _check_cover(excerpt: Excerpt, conflict: Conflict, definition: Definition) -> None:
+    """Every test that all of the rows pass is passed by the opposed row too."""
+    require(len(conflict.opposed) == 1, "a rule's conflict needs one opposed row")
+    levels = excerpt.levels(definition.term_tests)
+    tightest = levels[excerpt.position[conflict.rows[0]]]
+    for row in conflict.rows[1:]:
+        tightest = np.minimum(tightest, levels[excerpt.position[row]])
+    failed = levels[excerpt.position[conflict.opposed[0]]] < tightest
+    require(not np.count_nonzero(failed), "a test parts the rows of a conflict")
+
+
+def check_conflicts(excerpt: Excerpt, conflicts: Sequence[Conflict], definition: Definition) -> None:
+    label, shared = excerpt.label.__getitem__, definition.shared_label
+    for conflict in conflicts:
         tick("checking conflicts")
-        _require_sides(sample, conflict, dual, number)
-        left, right = conflict.weights, conflict.opposed_weights
-        require(
-            (len(left), len(right)) == (len(conflict.rows), len(conflict.opposed)) and min(left + right) > 0,
-            f"conflict {number} needs one positive weight a row",
-        )
-        require(
-            combination(conflict.rows, left) == combination(conflict.opposed, right),
-            f"the two convex combinations of conflict {number} differ",
-        )
-
-
-def tests_on(sample: Sample, rows: np.ndarray, sought: RuleClass) -> Iterator[np.ndarray]:
-    """Each way in which one test of the class can part these rows."""
-    for column in sample.columns:
-        if isinstance(column, Nominal):
-            codes = column.codes[rows]
-            for code in np.unique(codes):
-                yield from (codes == code if relation == "=" else codes != code for relation in sought.relations)
+        require(set(map(label, conflict.rows)) == {shared}, "a conflict has no rows, or a row of the wrong label")
+        require(shared not in map(label, conflict.opposed), "an opposed row has the wrong label")
+        if definition.shape == "net":
+            _check_hulls(excerpt, conflict)
         else:
-            ranks = column.ranks[rows]
-            for rank in np.unique(ranks)[:-1]:
-                yield from (ranks <= rank, ranks > rank)
-
-
-def check_covers(sample: Sample, evidence: Conflicts, sought: RuleClass) -> None:
-    """Every test that all of a conflict's rows pass is passed by its opposed row too."""
-    for number, conflict in enumerate(evidence.conflicts, 1):
-        _require_sides(sample, conflict, not sought.dual, number)
-        require(len(conflict.opposed) == 1 and not any(conflict[2:]), f"conflict {number} needs one opposed row")
-    starts = np.cumsum([0, *(len(conflict.rows) for conflict in evidence.conflicts)])[:-1]
-    members = np.array([row for conflict in evidence.conflicts for row in conflict.rows], np.int64)
-    opposed = np.array([conflict.opposed[0] for conflict in evidence.conflicts], np.int64)
-    facing = np.repeat(opposed, np.diff([*starts, len(members)]))
-    for column in sample.columns if len(members) else ():
-        cells = column.codes if isinstance(column, Nominal) else column.ranks
-        low, high = np.minimum.reduceat(cells[members], starts), np.maximum.reduceat(cells[members], starts)
-        passes = (low <= cells[opposed]) & (cells[opposed] <= high)
-        if isinstance(column, Nominal):
-            shared = np.logical_or.reduceat(cells[members] == cells[facing], starts)
-            passes = shared if "!=" in sought.relations else passes | (low != high)
-        require(passes.all(), f"a test on {column.name!r} parts the rows of conflict {int(np.argmin(passes)) + 1}")
-
-
-def _clears(tests: list[int], rows: int, unwanted: int, width: int) -> bool:
-    """Whether at most `width` tests reject all the unwanted rows and keep one of `rows`."""
-    stack = [(rows, unwanted, width)]
-    while stack:
-        tick("checking rows")
-        rows, unwanted, width = stack.pop()
-        if rows and not unwanted:
-            return True
-        if rows and width:
-            first = unwanted & -unwanted
-            stack += [(rows & test, unwanted & test, width - 1) for test in tests if not test & first]
-    return False
-
-
-def check_stuck(sample: Sample, rows: np.ndarray, k: int | None, sought: RuleClass) -> None:
-    labels = sample.labels[rows]
-    require(labels.any() and not labels.all(), "the rows must have both labels")
-    if sought.family == "width":
-        require(labels[0] != sought.dual and (labels[1:] == sought.dual).all(), "a row has the wrong label")
-    tests = sorted({bits(test) for test in tests_on(sample, rows, sought)})
-    first, other = bits(labels == labels[0]), bits(labels != labels[0])
-    for wanted, unwanted in [(first, other)] + [(other, first)] * (sought.family == "list"):
-        require(not _clears(tests, wanted, unwanted, len(tests) if k is None else k), "a term does part these rows")
+            _check_cover(excerpt, conflict, definition)

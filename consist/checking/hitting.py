@@ -8,13 +8,14 @@ latest assumption is then false, so its row is kept. The last 0 closes the root.
 
 from collections.abc import Sequence
 
-from consist.checking.colourings import require
+from consist.checking.require import require
 from consist.model.clock import tick
+from consist.model.errors import InvalidCertificate
 
 
-def check_hitting(cores: Sequence[Sequence[int]], errors: int, tree: Sequence[int]) -> None:
+def check_hitting(cores: Sequence[set[int]], errors: int, tree: Sequence[int]) -> None:
     rank = {row: i for i, row in enumerate(sorted({row for core in cores for row in core}))}
-    masks = [sum(1 << rank[row] for row in set(core)) for core in cores]
+    masks = [sum(1 << rank[row] for row in core) for core in cores]
     dropped = kept = 0
     assumptions: list[tuple[int, int]] = []
     steps = iter(tree)
@@ -37,4 +38,4 @@ def check_hitting(cores: Sequence[Sequence[int]], errors: int, tree: Sequence[in
             return
         row, kept = assumptions.pop()
         dropped, kept = dropped & ~row, kept | row
-    require(False, "the search tree ends before its root is closed")
+    raise InvalidCertificate("the search tree ends before its root is closed")

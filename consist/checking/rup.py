@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from consist.checking.require import require
 from consist.kernels import Kernel
 from consist.model.clock import tick
-from consist.model.encoding import codes
 from consist.model.errors import InvalidCertificate
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
 
 _RUNNING, _REFUTED, _BAD_STEP, _UNFINISHED = range(4)
-_STEP, _ASSIGNED, _PROPAGATED, _DEPTH, _FAILED = range(5)
+_STEP, _ASSIGNED, _PROPAGATED, _DEPTH, _FAILED, _WORK = range(6)
+_SLICE = 5_000_000  # units of work between two looks at the limits
+_MIXER = 0x2545F4914F6CDD1D  # any large odd number
 
 
 class _Replay(NamedTuple):
@@ -61,6 +63,7 @@ def _fails(r: _Replay) -> bool:
         false = r.trail[r.at[_PROPAGATED]] ^ 1
         r.at[_PROPAGATED] += 1
         kept = r.watch_start[false]
+        r.at[_WORK] += r.watch_end[false] - kept
         for i in range(kept, r.watch_end[false], 2):
             blocker, clause = watches[i], watches[i + 1]
             if not failed and value[blocker] <= 0:
@@ -152,9 +155,11 @@ def _tree_step(r: _Replay, literal: int) -> int:
 
 
 @Kernel
-def _replay(r: _Replay, steps: int) -> int:
+def _replay(r: _Replay) -> int:
     clauses = len(r.deletion)
-    for _ in range(steps):
+    r.at[_WORK] = 0
+    while r.at[_WORK] < _SLICE:
+        r.at[_WORK] += 20
         step = r.at[_STEP]
         if step >= clauses + len(r.tree):
             return _UNFINISHED
@@ -172,24 +177,34 @@ def _replay(r: _Replay, steps: int) -> int:
     return _RUNNING
 
 
+def _codes(literals: np.ndarray) -> np.ndarray:
+    """Array indices in which a literal and its negation differ in the last bit. A 0 becomes -1."""
+    return 2 * np.abs(literals) - 1 - (literals > 0)
+
+
+def _digests(clauses: Ragged) -> np.ndarray:
+    mixed = (clauses.items + 1) * _MIXER
+    sums = np.concatenate([[0], ((mixed ^ mixed >> 31) * _MIXER).cumsum()])
+    return np.diff(sums[clauses.offsets]) >> 1 & np.iinfo(np.int64).max
+
+
 def check_proof(formula: Formula, proof: Proof) -> None:
     for stream in (proof.lemmas, proof.tree):
-        if len(stream) and not -formula.variables <= stream.min() <= stream.max() <= formula.variables:
-            raise InvalidCertificate("the proof uses a variable that the encoding does not have")
-    if proof.lemmas[-1:].any() or len(proof.deleted) != np.count_nonzero(proof.lemmas == 0):
-        raise InvalidCertificate("the proof is cut short")
+        known = (-formula.variables <= stream) & (stream <= formula.variables)
+        require(known.all(), "the proof uses a variable that the encoding does not have")
+    require(not proof.lemmas[-1:].any(), "the proof is cut short")
+    require(len(proof.deleted) == np.count_nonzero(proof.lemmas == 0), "the proof's deletions do not match its lemmas")
     clauses = Ragged.joined([formula.clauses, Ragged.terminated(proof.lemmas)])
-    clauses = clauses.with_items(codes(clauses.items)).as_sets()
+    clauses = clauses.with_items(_codes(clauses.items)).as_sets()
     size = 2 * formula.variables
     room = 2 * np.bincount(clauses.items, minlength=size)
     start = room.cumsum() - room
-    sums = np.concatenate([[0], np.random.default_rng(0).integers(2**62, size=size)[clauses.items].cumsum()])
     replay = _Replay(
         offsets=clauses.offsets,
         literals=clauses.items.astype(np.int32),
         deletion=np.concatenate([np.zeros(len(formula), bool), proof.deleted]),
         given=len(formula),
-        tree=np.where(proof.tree == 0, -1, codes(proof.tree)).astype(np.int32),
+        tree=_codes(proof.tree).astype(np.int32),
         value=np.zeros(size, np.int8),
         trail=np.zeros(size, np.int32),
         marks=np.zeros(2 * len(proof.tree), np.int32),
@@ -197,13 +212,13 @@ def check_proof(formula: Formula, proof: Proof) -> None:
         watch_end=start.copy(),
         watches=np.empty(room.sum(), np.int32),
         live=np.zeros(len(clauses), bool),
-        digest=np.diff(sums[clauses.offsets]) & (2**62 - 1),
+        digest=_digests(clauses),
         bucket=np.full(len(clauses) + 1, -1, np.int32),
         chain=np.zeros(len(clauses), np.int32),
-        at=np.zeros(5, np.int64),
+        at=np.zeros(6, np.int64),
     )
     work = 20 * len(clauses.items) + (len(proof.deleted) + len(proof.tree)) * len(formula)
-    while (status := _replay.sized(work)(replay, 5000)) == _RUNNING:
+    while (status := _replay.sized(work)(replay)) == _RUNNING:
         tick("checking the proof")
     if status == _BAD_STEP:
         step = replay.at[_STEP] - len(formula)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from consist.cli.terminal import runs_of, say, table
+from consist.cli.terminal import say, table
 from consist.formats.jsontext import long_integers
+from consist.model.claims import runs_of
 from consist.model.errors import counted
 from consist.model.evidence import Conflicts
 from consist.model.hypergraph import Assignment, Colouring, Formula, Hypergraph
@@ -78,18 +79,14 @@ def _show_culprits(problem: Problem, result: Result) -> None:
 
 
 def headline(result: Result) -> str:
-    sought, limit = result.sought, result.max_errors
-    if result.answer == Answer.UNKNOWN:
-        lower, upper = result.bounds or (None, None)
-        what = "k" if sought.k == "min" else "The number of errors"
-        known = f" {what} is at least {lower}" + ("." if upper is None else f" and at most {upper}.")
-        return f"UNKNOWN: {result.reason}." + known * (result.bounds is not None)
-    if result.answer == Answer.NO:
-        errors = f" with at most {counted(int(limit), 'error')}" if limit else ""
-        return f"NO: no {sought.describe(result.k)} fits{errors}."
-    errors = f" with {counted(result.errors or 0, 'error')}" if limit else ""
-    least = ", and no smaller k does" if sought.k == "min" else ", and none makes fewer" if limit == "min" else ""
-    return f"YES: this {sought.describe(result.k)} fits{errors}{least}."
+    if result.answer != Answer.UNKNOWN:
+        return f"{result.answer.upper()}: {result.statement}."
+    if result.bounds is None:
+        return f"UNKNOWN: {result.reason}."
+    lower, upper = result.bounds
+    what = "k" if result.sought.k == "min" else "The number of errors"
+    at_most = "" if upper is None else f" and at most {upper}"
+    return f"UNKNOWN: {result.reason}. {what} is at least {lower}{at_most}."
 
 
 def show(problem: Problem, result: Result) -> None:
@@ -98,7 +95,7 @@ def show(problem: Problem, result: Result) -> None:
         _show_witness(problem, result)
     elif result.answer == Answer.NO:
         _show_culprits(problem, result)
-    verdict = f" CBC said {result.ilp_verdict}{', and was overruled' * result.ilp_overruled}." * bool(
-        result.ilp_verdict
-    )
-    say(f"\nEngine {result.engine}, {result.seconds['total']:.2f} s.{verdict}")
+    footer = f"\nEngine {result.engine}, {result.seconds['total']:.2f} s."
+    if result.ilp_verdict:
+        footer += f" CBC said {result.ilp_verdict}{', and was overruled' if result.ilp_overruled else ''}."
+    say(f"{footer} The evidence was not checked." if result.check == "skipped" else footer)

@@ -26,7 +26,7 @@ class Running:
     engines
         One or several, separated by commas.
     solvers
-        NAME=COMMAND, with {cnf} or {mps} for the input file. May be repeated.
+        NAME=COMMAND, with {cnf} or {mps} for the input file, and maybe {solution} for its output. May be repeated.
     jobs
         Workers. Default: one a core.
     scheduler
@@ -34,7 +34,7 @@ class Running:
     certificates
         Save each answer's certificate in this folder.
     check
-        Check the evidence for each no, in the time that its run has left.
+        Check the evidence for each no and lower bound, within its run's time.
     """
 
     max_errors: str = "0"

@@ -1,12 +1,11 @@
 """consist check"""
 
-from consist.checking import answer
 from consist.cli.flags import AS_WRITTEN, Flag, ReadingFlags
 from consist.cli.terminal import Progress, say
 from consist.formats.jsontext import json_text
 from consist.model import clock
 from consist.model.errors import InvalidCertificate
-from consist.saved import load_for, opened
+from consist.saved import checked_claim, load_for, opened
 
 
 def check(file: str, certificate: str, /, *, json: Flag = False, reading: ReadingFlags = AS_WRITTEN) -> int:
@@ -25,7 +24,7 @@ def check(file: str, certificate: str, /, *, json: Flag = False, reading: Readin
         with Progress() as progress, clock.limited(progress=progress):
             result = opened(certificate)
             loaded = load_for(file, result, reading)
-            claim = answer.check(loaded.problem, result)
+            claim = checked_claim(loaded, result)
     except InvalidCertificate as error:
         say(json_text({"valid": False, "reason": str(error)}) if json else f"INVALID: {error}.")
         return 1

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from consist import exporting
-from consist.cli.flags import AS_WRITTEN, USUAL, Flag, Output, QuestionFlags, ReadingFlags, check_outputs
+from consist.cli.flags import AS_WRITTEN, USUAL, Flag, Output, QuestionFlags, ReadingFlags
 from consist.cli.terminal import note
 from consist.dispatch import class_for
 from consist.formats.reader import load
+from consist.formats.source import check_outputs
 from consist.model.errors import InputError
 
 
@@ -41,7 +42,6 @@ def export(
     """
     if certificate:
         proof = proof or str(Path(output).with_suffix(".drat"))
-        check_outputs([file, certificate], [output, proof])
         exporting.export_proof(file, certificate, output, proof, **vars(reading))
         note(f"Wrote {output} and {proof}.")
         return

@@ -1,14 +1,11 @@
 """Flags that mean the same wherever they apply."""
 
-import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, TypeAlias
 
 from cyclopts import Parameter
 
 from consist.formats.options import Reading
-from consist.model.errors import InputError
 
 Flag: TypeAlias = Annotated[bool, Parameter(negative="", show_default=False)]
 Output: TypeAlias = Annotated[str, Parameter(name=["--output", "-o"])]
@@ -57,15 +54,3 @@ class Limits:
 QuestionFlags: TypeAlias = Annotated[Question, Parameter(name="*", group="Question")]
 LimitFlags: TypeAlias = Annotated[Limits, Parameter(name="*", group="Limits")]
 USUAL, UNLIMITED = Question(), Limits()
-
-
-def check_outputs(inputs: list[str | None], outputs: list[str | None]) -> None:
-    """Before any work: an output must not replace an input or another output, and must have a folder to go in."""
-    taken = [Path(path).resolve() for path in inputs if path not in (None, "-") and path]
-    for name in filter(None, outputs):
-        path = Path(name).resolve()
-        if name != "-" and (path in taken or path.exists() and any(t.exists() and path.samefile(t) for t in taken)):
-            raise InputError(f"{name}: this file is already an input or an output of the command")
-        if name != "-" and (path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK)):
-            raise InputError(f"{name}: cannot write a file there")
-        taken.append(path)

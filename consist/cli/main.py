@@ -4,13 +4,13 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from pkgutil import resolve_name
 from typing import NoReturn
 
-from consist.cli.terminal import complain, say
-from consist.model.errors import ConsistError, InvalidCertificate, LimitReached, unknown_name
+from consist.cli.terminal import complain, flush, say
+from consist.model.errors import ConsistError, InternalError, InvalidCertificate, LimitReached, unknown_name
 
 COMMANDS = {
     "solve": ("consist.cli.solve:solve", "Decide a table, hypergraph, CNF or graph"),
@@ -26,7 +26,7 @@ COMMANDS = {
     "online": ("consist.cli.online:online", "Run a mistake-bound learner"),
     "version-space": ("consist.cli.version_space:version_space", "Candidate elimination and version-space queries"),
 }
-INVALID, BAD_INPUT, UNKNOWN, INTERRUPTED = 1, 2, 3, 130
+INVALID, BAD_INPUT, UNKNOWN, BUG, INTERRUPTED = 1, 2, 3, 70, 130
 
 
 def _overview() -> str:
@@ -51,7 +51,7 @@ def _call(name: str, arguments: Sequence[str]) -> int:
     return command(*bound.args, **bound.kwargs) or 0
 
 
-def run(arguments: Sequence[str]) -> int:
+def _attempt(arguments: Sequence[str]) -> int:
     try:
         if list(arguments) == ["--version"]:
             from importlib.metadata import version
@@ -62,18 +62,30 @@ def run(arguments: Sequence[str]) -> int:
         else:
             return _call(arguments[0], arguments[1:])
         return 0 if arguments else BAD_INPUT
+    except InvalidCertificate as error:
+        complain(f"invalid certificate: {error}")
+        return INVALID
     except ConsistError as error:
-        invalid = isinstance(error, InvalidCertificate)
-        complain(f"{'invalid certificate: ' * invalid}{error}")
-        return INVALID if invalid else UNKNOWN if isinstance(error, LimitReached) else BAD_INPUT
+        complain(str(error))
+        return UNKNOWN if isinstance(error, LimitReached) else BUG if isinstance(error, InternalError) else BAD_INPUT
     except MemoryError:
         complain("out of memory")
         return UNKNOWN
     except KeyboardInterrupt:
         complain("interrupted")
         return INTERRUPTED
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        code = _attempt(arguments)
+        flush()
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
+    except OSError as error:
+        complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        return BAD_INPUT
+    return code
 
 
 def main() -> NoReturn:
@@ -81,10 +93,9 @@ def main() -> NoReturn:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.showwarning = lambda message, *_, **__: complain(str(message))
     code = run(sys.argv[1:])
-    with suppress(BrokenPipeError):
-        sys.stdout.flush()
-    sys.stderr.flush()
     os._exit(code)  # tearing down numba takes longer than a small solve, and a compilation may still be running

@@ -9,12 +9,12 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from consist import dispatch
-from consist.cli.flags import AS_WRITTEN, Flag, ReadingFlags, check_outputs
+from consist.cli.flags import AS_WRITTEN, Flag, ReadingFlags
 from consist.cli.terminal import note, say
 from consist.drawing.canvas import picture_format
 from consist.drawing.curve import plot_mistakes
 from consist.formats.jsontext import json_text
-from consist.formats.source import naming
+from consist.formats.source import check_outputs, naming
 from consist.model.classes import Halfspace
 from consist.model.errors import InputError, counted
 from consist.model.sample import Sample

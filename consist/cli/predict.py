@@ -1,9 +1,9 @@
 """consist predict"""
 
-from consist.cli.flags import AS_WRITTEN, Flag, MaybeOutput, ReadingFlags, check_outputs
+from consist.cli.flags import AS_WRITTEN, Flag, MaybeOutput, ReadingFlags
 from consist.cli.terminal import note, say
 from consist.formats.jsontext import json_text
-from consist.formats.source import write_text
+from consist.formats.source import check_outputs, write_text
 from consist.formats.tables_out import csv_lines, inert
 from consist.saved import labelled, opened
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from consist.cli.flags import Flag, check_outputs
+from consist.cli.flags import Flag
 from consist.cli.terminal import note, say, table
 from consist.formats.jsontext import json_text
 from consist.runs import report as reports
@@ -27,7 +27,6 @@ def report(
     json
         Print the table as one JSON object.
     """
-    check_outputs(list(results), list(output))
     made = reports.report(results, *output)
     for failure in made.summary.failures:
         note(failure.replace("\n", "\\n"))

@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from types import TracebackType
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -14,12 +15,34 @@ def visible(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+class _Output:
+    """A closed pipe or a full disk must not stop a command from saving its work, so the failure waits until the end."""
+
+    failure: OSError | None = None
+
+
 def say(text: str = "", bold: bool = False) -> None:
-    print(f"\x1b[1m{visible(text)}\x1b[0m" if bold and sys.stdout.isatty() else visible(text))
+    try:
+        print(f"\x1b[1m{visible(text)}\x1b[0m" if bold and sys.stdout.isatty() else visible(text))
+    except OSError as error:
+        _Output.failure = _Output.failure or error
+
+
+def flush() -> None:
+    """Raises OSError if anything that was said could not be written."""
+    failure, _Output.failure = _Output.failure, None
+    if failure:
+        raise failure
+    sys.stdout.flush()
+
+
+def _tell(text: str) -> None:
+    with suppress(OSError):
+        print(text, end="", file=sys.stderr, flush=True)
 
 
 def note(text: str) -> None:
-    print(visible(text), file=sys.stderr)
+    _tell(visible(text) + "\n")
 
 
 def complain(text: str) -> None:
@@ -37,18 +60,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
         )
 
 
-def runs_of(numbers: Sequence[int], most: int = 30) -> str:
-    """Such as 1-4, 7, 9."""
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][1] == number - 1:
-            runs[-1][1] = number
-        else:
-            runs.append([number, number])
-    parts = [f"{a}" if a == b else f"{a}, {b}" if a + 1 == b else f"{a}-{b}" for a, b in runs[:most]]
-    return ", ".join(parts + ["..."] * (len(runs) > most))
-
-
 class Progress:
     """One line on a terminal, after the first second; elsewhere a line every five."""
 
@@ -64,7 +75,7 @@ class Progress:
             line = visible(f"[{now - self.start:.0f} s] {status if passing else self.status or 'searching'}")
             if self.live:
                 line, self.shown = f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", True
-            print(line, end="" if self.live else "\n", file=sys.stderr, flush=True)
+            _tell(line if self.live else line + "\n")
             self.due = now + (0.2 if self.live else 5)
 
     def __enter__(self) -> "Progress":
@@ -72,4 +83,4 @@ class Progress:
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         if self.shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            _tell("\r\x1b[K")

@@ -11,15 +11,16 @@ from cyclopts import Parameter
 
 from consist import dispatch
 from consist.cli import answer
-from consist.cli.flags import AS_WRITTEN, UNLIMITED, USUAL, Flag, LimitFlags, QuestionFlags, ReadingFlags, check_outputs
-from consist.cli.terminal import note, runs_of, say, table
+from consist.cli.flags import AS_WRITTEN, UNLIMITED, USUAL, Flag, LimitFlags, QuestionFlags, ReadingFlags
+from consist.cli.terminal import note, say, table
 from consist.formats.answers import witness_json
 from consist.formats.jsontext import json_text, long_integers
 from consist.formats.new_rows import read_rows
 from consist.formats.options import Reading
 from consist.formats.reader import load
-from consist.formats.source import naming, read_toml
+from consist.formats.source import check_outputs, naming, read_toml
 from consist.model import clock, labels
+from consist.model.claims import runs_of
 from consist.model.columns import Nominal
 from consist.model.errors import InputError, counted
 from consist.model.limits import bytes_of

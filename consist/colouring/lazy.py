@@ -13,6 +13,7 @@ from consist.colouring.engines import PortfolioEngine
 from consist.model.classes import Colours
 from consist.model.clock import Steps
 from consist.model.encoding import decode, has_colour, precedence, variables
+from consist.model.errors import EngineFault
 from consist.model.evidence import Conflict, Conflicts, Uncolourable
 from consist.model.hypergraph import Hypergraph
 from consist.model.ragged import Ragged
@@ -80,7 +81,7 @@ def colour_lazily(
         if not (yield from active.sat.solve()):
             evidence = yield from refute(conflicts, rows, k, job)
             if evidence is None:
-                raise RuntimeError("two SAT solvers disagree about one set of conflicts")
+                raise EngineFault("two SAT solvers disagree about one set of conflicts")
             return evidence
         fitted = {group: fitted[group] if group in fitted else theory.fit(group) for group in active.groups()}
         parts = [part for part in fitted.values() if not isinstance(part, list)]

@@ -38,6 +38,8 @@ def _search(
     cdcl = Runner(
         _deferred(lambda: satisfy(formula()), read), lambda: min(0.6, 0.1 + elapsed() / 2e7) if piece else 1.0
     )
+    if job.exact:
+        return (yield from cdcl.steps)
     runners.append(cdcl)
     if literals < _SMALL:
         outcome, cdcl.spent = clock.advance(cdcl.steps, 1)

@@ -83,6 +83,8 @@ def result_json(result: Result) -> dict[str, Any]:
     """The fields of `solve --json`. Those that do not apply are null."""
     return {
         "answer": result.answer.value,
+        "claim": result.claim,
+        "check": result.check,
         "reason": result.reason,
         "class": result.sought.name,
         "k": result.k,
@@ -96,5 +98,6 @@ def result_json(result: Result) -> dict[str, Any]:
         "engine": result.engine,
         "ilp_verdict": result.ilp_verdict,
         "ilp_overruled": result.ilp_overruled,
+        "fallbacks": result.fallbacks,
         "seconds": {part: round(seconds, 6) for part, seconds in result.seconds.items()},
     }

@@ -8,7 +8,7 @@ from consist.formats.answers import witness_from, witness_json
 from consist.formats.integers import integer_lines, spelled_lines
 from consist.formats.jsontext import json_text
 from consist.formats.options import Reading, header_of
-from consist.formats.source import Where, write_text
+from consist.formats.source import Where, check_outputs, write_text
 from consist.formats.stored import MALFORMED, fault, many, one, optional, read_stored
 from consist.model import evidence as kinds
 from consist.model.classes import named_class
@@ -113,30 +113,30 @@ def _evidence_from(data: dict[str, Any]) -> kinds.Evidence:
 
 
 def certificate_text(result: Result) -> str:
-    """An unknown has one only if it holds a witness, which then stands without the claim to be least."""
-    least = result.answer != Answer.UNKNOWN
-    if not least and result.witness is None:
+    claimed = result.certified
+    if claimed is None:
         raise InputError("there is no answer to certify")
     document = {
         "format": FORMAT,
         "version": VERSION,
-        "class": result.sought.name,
-        "negations": getattr(result.sought, "negations", False),
-        "asked": {"k": result.sought.k, "max_errors": result.max_errors}
-        if least
-        else {"k": result.k, "max_errors": result.errors},
-        "answer": result.answer.value if least else "yes",
-        "k": result.k,
-        "errors": result.errors,
-        "reading": result.reading,
-        "witness": None if result.witness is None else witness_json(result.witness),
-        "evidence": _evidence_json(result.evidence) if least and result.evidence else None,
+        "class": claimed.sought.name,
+        "negations": getattr(claimed.sought, "negations", False),
+        "asked": {"k": claimed.sought.k, "max_errors": claimed.max_errors},
+        "answer": claimed.answer.value,
+        "k": claimed.k,
+        "errors": claimed.errors,
+        "reading": claimed.reading,
+        "witness": None if claimed.witness is None else witness_json(claimed.witness),
+        "evidence": _evidence_json(claimed.evidence) if claimed.evidence else None,
     }
+    if claimed.ruled_out:
+        document["ruled_out"] = dict(zip(("k", "max_errors"), claimed.ruled_out))
     return json_text(document) + "\n"
 
 
 def save(result: Result, path: Where) -> None:
     """Write a result's certificate."""
+    check_outputs([result.source], [path])
     write_text(path, [certificate_text(result)])
 
 
@@ -161,7 +161,7 @@ def load(path: Where) -> Result:
     """Read a certificate, without checking it."""
     data = read_stored(path, FORMAT, VERSION)
     try:
-        reading, asked = _reading_from(data["reading"]), data["asked"]
+        reading, asked, bound = _reading_from(data["reading"]), data["asked"], data.get("ruled_out")
         columns = header_of(reading["table"]) if "table" in reading else None
         return Result(
             Answer(data["answer"]),
@@ -172,6 +172,7 @@ def load(path: Where) -> Result:
             None if data["witness"] is None else witness_from(data["witness"], columns),
             None if data["evidence"] is None else _evidence_from(data["evidence"]),
             reading=reading,
+            ruled_out=None if bound is None else (one(bound["k"], int), one(bound["max_errors"], int)),
         )
     except MALFORMED as error:
         raise InvalidCertificate(f"the certificate is malformed: {fault(error)}") from None

@@ -1,6 +1,6 @@
 """How to read a file, and what came of it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -9,6 +9,11 @@ from consist.model.result import Problem
 from consist.model.sample import Header, Sample
 
 Columns: TypeAlias = Sequence[str | int]
+
+
+def _is_default(name: str, value: Any) -> bool:
+    default = getattr(Reading, name)
+    return value in ((), []) if default == () else value == default
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +59,17 @@ class Reading:
     sheet: str | None = None
 
     @property
+    def given(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        return {name: value for name, value in vars(self).items() if not _is_default(name, value)}
+
+    def refuse(self, source: str, allowed: Container[str] = ()) -> None:
+        """An option that has no effect on this source would answer another question than was asked."""
+        for name in self.given:
+            if name not in allowed:
+                raise InputError(f"{name}= is an option for reading a file, and does not apply to {source}")
+
+    @property
     def about_columns(self) -> bool:
         given = (self.label, self.positive, self.header, self.decimal)
         return any(option is not None for option in given) or any((self.ignore, self.keep, self.nominal))
@@ -90,6 +106,7 @@ class Loaded:
     problem: Problem
     notes: list[str] = field(default_factory=list)
     reading: dict[str, Any] = field(default_factory=dict)
+    source: str | None = None  # the file
 
 
 def schema_of(sample: Sample) -> dict[str, Any]:

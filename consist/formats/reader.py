@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from consist.formats.detect import format_of
-from consist.formats.options import Loaded, Reading
+from consist.formats.options import Loaded, Reading, schema_of
 from consist.formats.sheet import Sheet
 from consist.formats.source import Where, decode, naming, read_bytes, suffix, unpacked
 from consist.model.arrays import columns_of
 from consist.model.errors import InputError, unknown_name
 from consist.model.hypergraph import Hypergraph
 from consist.model.result import Problem
+from consist.model.sample import Sample
 
 # Each format's title and reader. A reader of tables returns a Sheet, and any other a Loaded.
 TABLES = {
@@ -34,6 +35,7 @@ FORMATS = TABLES | {
     "cnf": ("DIMACS CNF", "dimacs:read_cnf"),
     "col": ("a DIMACS graph", "dimacs:read_col"),
 }
+IN_MEMORY = ("label", "positive", "ignore", "keep", "nominal", "drop_incomplete")  # the options for a data frame
 _ALIASES = {"tsv": "csv", "table": "csv", "edge-list": "edgelist", "edges": "edgelist", "hgr": "hmetis", "graph": "col"}
 
 
@@ -75,7 +77,8 @@ def _interpret(form: str, found: Sheet | Loaded, reading: Reading) -> Loaded:
 
 def load_bytes(data: bytes, name: Where, reading: Reading) -> Loaded:
     with naming(name):
-        return _interpret(*parse(unpacked(io.BytesIO(data)), suffix(name), reading), reading)
+        loaded = _interpret(*parse(unpacked(io.BytesIO(data)), suffix(name), reading), reading)
+    return replace(loaded, source=os.fspath(name))
 
 
 def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> Loaded:
@@ -84,17 +87,20 @@ def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> 
     `unfit` is raised if a file is well formed but `reading` does not suit it.
     """
     if isinstance(source, Problem):
-        return Loaded(source)
+        reading.refuse(f"a {type(source).__name__}, which has been read already")
+        return Loaded(source, reading={"table": schema_of(source)} if isinstance(source, Sample) else {})
     if isinstance(source, str | os.PathLike):
         with naming(source):
             form, found = parse(read_bytes(source), suffix(source), reading)
             try:
-                return _interpret(form, found, reading)
+                return replace(_interpret(form, found, reading), source=os.fspath(source))
             except InputError as error:
                 raise unfit(str(error)) from None
     if hasattr(source, "shape") or reading.about_columns:
+        reading.refuse("an array or a data frame", IN_MEMORY)
         columns, rows = columns_of(source)
         return _interpret("csv", Sheet(columns, np.arange(1, rows + 1), hasattr(source, "columns")), reading)
+    reading.refuse("a graph or a list of sets")
     return Loaded(Hypergraph(source))
 
 

@@ -2,11 +2,13 @@
 
 import io
 import os
+import shutil
+import stat
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
@@ -82,6 +84,33 @@ def lines_of(text: str) -> Iterator[str]:
         start = end
 
 
+def check_outputs(inputs: Iterable[Any], outputs: Iterable[Where | None]) -> None:
+    """Before any work: an output must not replace an input or another output, and must have a folder to go in."""
+    taken = [Path(path).resolve() for path in inputs if isinstance(path, str | os.PathLike) and str(path) != "-"]
+    for name in outputs:
+        if name is None or str(name) == "-":
+            continue
+        with naming(name):
+            path = Path(name).resolve()
+            if path in taken or path.exists() and any(other.exists() and path.samefile(other) for other in taken):
+                raise InputError("this file is already an input or an output")
+            if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+                raise InputError("cannot write a file there")
+        taken.append(path)
+
+
+def _inherit_access(old: Path, new: Path) -> None:
+    """A file that was private stays private."""
+    status = old.stat()
+    for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+        with suppress(PermissionError):
+            os.chown(new, owner, group)
+    shutil.copystat(old, new)  # with any access control list
+    if new.stat().st_gid != status.st_gid:
+        new.chmod(status.st_mode & ~stat.S_IRWXG)
+    os.utime(new)
+
+
 @contextmanager
 def replacing(path: Where) -> Iterator[Path]:
     """A scratch path that replaces `path` once it is written whole, and vanishes otherwise."""
@@ -93,19 +122,30 @@ def replacing(path: Where) -> Iterator[Path]:
         target = target.resolve()
         with tempfile.TemporaryDirectory(prefix=".consist-", dir=target.parent) as folder:
             yield Path(folder, target.name)
+            if target.exists():
+                _inherit_access(target, Path(folder, target.name))
             os.replace(Path(folder, target.name), target)
 
 
-def write_text(path: Where, parts: Iterable[str]) -> None:
-    """UTF-8, compressed as the name says; `-` is standard output."""
-    if str(path) == "-":
-        sys.stdout.writelines(parts)
-        return
+def write_texts(files: Iterable[tuple[Where, Iterable[str]]]) -> None:
+    """UTF-8, compressed as the name says; `-` is standard output. No file is replaced until all are written."""
     from xopen import xopen
 
-    with replacing(path) as scratch, xopen(scratch, "wb", threads=0) as stream:
-        for part in parts:
-            stream.write(part.encode(errors="backslashreplace"))
+    with ExitStack() as pending:
+        for path, parts in files:
+            if str(path) == "-":
+                sys.stdout.writelines(parts)
+                sys.stdout.flush()
+                continue
+            with ExitStack() as own:
+                with xopen(own.enter_context(replacing(path)), "wb", threads=0) as stream:
+                    for part in parts:
+                        stream.write(part.encode(errors="backslashreplace"))
+                pending.push(own.pop_all())
+
+
+def write_text(path: Where, parts: Iterable[str]) -> None:
+    write_texts([(path, parts)])
 
 
 def read_toml(path: Where) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from consist.least.core import irreducible
 from consist.model import clock
 from consist.model.bits import bits, marks, members
 from consist.model.clock import Steps
+from consist.model.errors import EngineFault
 from consist.model.evidence import Evidence, TooManyErrors
 from consist.model.result import Outcome
 from consist.model.sample import Sample
@@ -66,13 +67,15 @@ class _Search:
 
     def offer(self, right: int) -> Steps[None]:
         """Rows that seem to fit together. If they beat the best fit so far, get their exact witness."""
-        if self.bounds.upper is None or len(self.sample) - right.bit_count() < self.bounds.upper:
+        if self.bounds.improved_by(len(self.sample) - right.bit_count()):
             witness = yield from self.decide(np.flatnonzero(marks(right, len(self.sample))))
             if isinstance(witness, Evidence):
-                raise FloatingPointError
+                raise FloatingPointError("rows that seemed to fit together do not")
             wrong = witness.predict(self.sample) != self.sample.labels  # type: ignore[union-attr]
-            if self.bounds.upper is None or wrong.sum() < self.bounds.upper:  # the other search has had turns since
-                self.bounds.upper, self.bounds.witness = int(wrong.sum()), witness
+            if (wrong & marks(right, len(wrong))).any():
+                raise EngineFault("its witness does not fit the rows that it was asked to")
+            if self.bounds.improved_by(int(wrong.sum())):  # the other search has had turns since
+                self.bounds.attain(int(wrong.sum()), witness)
 
     def _settled(self, rows: int) -> Steps[int]:
         """Give up whole cores until the rest fit."""
@@ -194,7 +197,8 @@ class _Search:
                     evidence, cost = clock.advance(proof, 2000)
                     spent[1] += cost
                     if evidence is not None:
-                        bounds.lower, bounds.evidence, proof = evidence.errors + 1, evidence, None
+                        bounds.rule_out(evidence.errors + 1, evidence)
+                        proof = None
                 clock.tick(f"errors: {bounds}")
                 yield cost
         finally:
@@ -223,13 +227,14 @@ class Tolerant:
                 return (yield from _Search(self.sample, decide, self.quick(), bounds, self.seed).run(self.errors))
             except FloatingPointError:
                 pass  # the bounds hold only exact results, so the exact probe carries on from them
-        return (
+        try:
             yield from _Search(self.sample, decide, ExactProbe(self.sample, decide), bounds, self.seed).run(self.errors)
-        )
+        except FloatingPointError as error:
+            raise EngineFault(str(error)) from None
 
     def decide(self, k: int) -> Steps[Outcome]:
         yield from self.minimise(k, bounds := Bounds(0))
         outcome = bounds.evidence or bounds.witness
         if outcome is None:
-            raise RuntimeError("the search for few errors ended without an outcome")
+            raise EngineFault("the search for few errors ended without an outcome")
         return outcome

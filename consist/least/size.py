@@ -16,9 +16,9 @@ def least_k(engine: Engine, sought: HypothesisClass, bounds: Bounds) -> None:
         clock.tick(f"k is {bounds}")
         outcome, _ = clock.advance(searches.get(k) or searches.setdefault(k, engine.decide(k)), effort)
         if isinstance(outcome, Evidence):
-            bounds.lower, bounds.evidence = None if outcome.k is None else max(k, outcome.k) + 1, outcome
+            bounds.rule_out(None if outcome.k is None else max(k, outcome.k) + 1, outcome)
         elif outcome is not None:
-            bounds.upper, bounds.witness = size_of(outcome, sought), outcome
+            bounds.attain(min(k, size_of(outcome, sought)), outcome)
         return outcome is not None
 
     try:

@@ -19,6 +19,21 @@ class LimitReached(ConsistError):
     """A limit on time, memory or size ended the work before it had an answer."""
 
 
+class InternalError(ConsistError):
+    """A bug in consist, caught before it became an answer. The message says how to reproduce it."""
+
+
+class EngineFault(InternalError):
+    """An engine's claim failed its check. `solve` then searches once more, in exact arithmetic only."""
+
+    def __str__(self) -> str:
+        return f"an engine went wrong ({super().__str__()})"
+
+
+class FallbackWarning(UserWarning):
+    """An engine's claim failed its check, and the answer was reached without it."""
+
+
 def quoted(value: object, width: int = 40) -> str:
     """A user's value, short and inert enough for a one-line message."""
     text = str(value)

@@ -1,13 +1,16 @@
 """What a solve returns, and what an engine is."""
 
+import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NoReturn, Protocol, TypeAlias
+from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
+from consist.model import claims
 from consist.model.classes import HypothesisClass, RuleClass
 from consist.model.clock import Steps
 from consist.model.evidence import Evidence
@@ -16,6 +19,7 @@ from consist.model.net import Net
 from consist.model.rules import Rule, RuleList
 from consist.model.sample import Sample
 
+T = TypeVar("T")
 Problem: TypeAlias = Sample | Hypergraph | Formula
 Predictor: TypeAlias = Net | Rule | RuleList
 Witness: TypeAlias = Predictor | Colouring | Assignment
@@ -37,6 +41,20 @@ class Job:
     ilp_verdict: str | None = None
     ilp_overruled: bool = False
     checking: float = 0.0  # seconds of the search that went into checking another solver's claim
+    exact: bool = False  # after a failed check: search with CaDiCaL and rational arithmetic alone
+
+    def as_checking(self, steps: Steps[T]) -> Steps[T]:
+        """The same search, with its own turns counted as checking."""
+        with closing(steps):
+            while True:
+                start = time.perf_counter()
+                try:
+                    cost = next(steps)
+                except StopIteration as stop:
+                    return stop.value
+                finally:
+                    self.checking += time.perf_counter() - start
+                yield cost
 
 
 class Engine(Protocol):
@@ -65,7 +83,10 @@ def file_rows(rows: Sequence[int] | np.ndarray, reading: dict[str, Any]) -> list
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """An answer. With `min`, a yes also has `evidence`: that nothing smaller works."""
+    """An answer. With `min`, a yes also has `evidence`: that nothing smaller works.
+
+    An unknown may have a witness for its upper bound, and evidence for its lower one.
+    """
 
     answer: Answer
     sought: HypothesisClass
@@ -83,9 +104,51 @@ class Result:
     seconds: dict[str, float] = field(default_factory=dict)
     reading: dict[str, Any] = field(default_factory=dict)  # how the input file was read
     shrink: Callable[[], tuple[np.ndarray, bool]] | None = field(default=None, repr=False)
+    ruled_out: tuple[int | None, int] | None = None  # the k and errors that `evidence` excludes, short of an answer
+    check: str | None = None  # "valid"; "skipped" if evidence went unchecked on request; None if nothing is claimed
+    unchecked: "Result | None" = field(default=None, repr=False)  # what a limit kept from being checked
+    faults: list[str] = field(default_factory=list)  # claims of the engine's that failed their check
+    source: str | None = None  # the input file
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a result may be unknown, so it is neither true nor false: compare result.answer with 'yes'")
+
+    @property
+    def fallbacks(self) -> int:
+        """How often a failed check made the solve carry on by another route. Anything but 0 shows a bug."""
+        return len(self.faults)
+
+    @property
+    def certified(self) -> "Result | None":
+        """The yes or no that a certificate of this result claims. An unknown's is made of its bounds."""
+        if self.answer != Answer.UNKNOWN:
+            return self
+        if self.unchecked is not None:
+            return self.unchecked.certified
+        if self.witness is not None and self.k is not None:
+            sought, errors = replace(self.sought, k=self.k), self.errors or 0
+            return replace(self, answer=Answer.YES, sought=sought, max_errors=errors, reason=None, bounds=None)
+        if self.ruled_out is not None:
+            k, errors = self.ruled_out
+            sought = replace(self.sought, k=k or "min")
+            return Result(Answer.NO, sought, k, errors, None, evidence=self.evidence, reading=self.reading)
+        return None
+
+    @property
+    def statement(self) -> str | None:
+        """A yes or a no in words."""
+        if self.answer == Answer.UNKNOWN:
+            return None
+        if self.answer == Answer.NO:
+            return claims.nothing_fits(self.sought, self.k, int(self.max_errors))
+        fits = claims.this_fits(self.sought, self.k, self.max_errors, self.errors or 0)
+        return f"{fits}, and {claims.nothing_fits(self.sought, *self.ruled_out)}" if self.ruled_out else fits
+
+    @property
+    def claim(self) -> str | None:
+        """The statement, with all that narrows it: what was left out, the label, nominal columns and negations."""
+        scope = claims.scope(self.sought, self.reading)
+        return f"{self.statement} ({'; '.join(scope)})" if self.statement and scope else self.statement
 
     @cached_property
     def culprits(self) -> tuple[np.ndarray, bool]:
@@ -120,3 +183,11 @@ class Result:
     def irreducible(self) -> bool:
         """Whether leaving out any one of the conflict rows or sets is known to make the rest possible."""
         return self.culprits[1]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a solve. `result` is an unknown that holds the checked bounds so far."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result

@@ -31,6 +31,14 @@ class ConflictEngine:
             yield 300 + min(len(space.sample), 2000) * space.size**2 / 1000
             found = separate(space, space.cut)
             return space.net([found]) if isinstance(found, Unit) else Conflicts.single(found)
+        if not self.job.exact and (outcome := (yield from self._search_in_floats(k))) is not None:
+            return outcome
+        exact = yield from colour_lazily(Separation(space), self.conflicts, len(space.sample), k, (), self.job)
+        return exact if isinstance(exact, Conflicts) else space.net(exact)
+
+    def _search_in_floats(self, k: int) -> Steps[Net | Conflicts | None]:
+        """None if exact arithmetic does not confirm what the floats propose."""
+        space = self.space
         seeds = [row for conflict in self.conflicts[-20:] for row in conflict.rows + conflict.opposed]
         runners = [Runner(Search(space, k).run(seeds), lambda: 1.0)]
         if len(space.sample) * space.size < _DESCENT_CELLS:
@@ -46,8 +54,7 @@ class ConflictEngine:
                 outcome = yield from self._confirm(proposal)
             if outcome is not None:
                 return outcome
-        exact = yield from colour_lazily(Separation(space), self.conflicts, len(space.sample), k, (), self.job)
-        return exact if isinstance(exact, Conflicts) else space.net(exact)
+        return None
 
     def _guess(self, k: int) -> Steps[Net]:
         """Whenever descent gets nearly every row right, see whether its sharing of the rows works exactly."""

@@ -40,6 +40,7 @@ class PlaneProbe:
         self.space, self.count = Space(sample, dual), len(sample)
         self.tableau = simplex.tableaux(self.space.signed(np.arange(self.count)), 1, simplex.LOOSE)
         self.tableau.work[1] = 10**6
+        self.confirmed: dict[int, Conflicts] = {}
 
     def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
         """Two searches take turns with one probe, so nothing that they share is read after the yield."""
@@ -54,8 +55,10 @@ class PlaneProbe:
         return status == FEASIBLE, bits(found)
 
     def evidence(self, core: int) -> Steps[Conflicts]:
-        yield 20 + core.bit_count() ** 2 / 2
-        conflict = self.space.conflict(np.flatnonzero(marks(core, self.count)).tolist())
-        if conflict is None or len(conflict.rows + conflict.opposed) < core.bit_count():
-            raise FloatingPointError
-        return Conflicts.single(conflict)
+        if core not in self.confirmed:
+            yield 20 + core.bit_count() ** 2 / 2
+            conflict = self.space.conflict(np.flatnonzero(marks(core, self.count)).tolist())
+            if conflict is None or len(conflict.rows + conflict.opposed) < core.bit_count():
+                raise FloatingPointError
+            self.confirmed[core] = Conflicts.single(conflict)
+        return self.confirmed[core]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from consist.model.clock import tick
+from consist.model.errors import EngineFault
 from consist.model.evidence import Conflict
 from consist.model.net import Unit
 from consist.nets import simplex
@@ -108,7 +109,7 @@ def _in_rationals(space: Space, group: np.ndarray, rows: np.ndarray) -> Unit | C
         if not isinstance(plane, np.ndarray):
             conflict = space.conflict(rows[plane].tolist())
             if conflict is None:
-                raise RuntimeError("an exact simplex conflict failed its exact check")
+                raise EngineFault("an exact simplex conflict failed its exact check")
             return conflict
         scale = lcm(*(int(weight.q) for weight in plane))
         *weights, offset = (int(weight * scale) for weight in plane)

@@ -1,6 +1,5 @@
 """From a mistake bound to a decision procedure, and the `online` engine built on it."""
 
-import time
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
@@ -13,7 +12,7 @@ from consist.logic.terms import TermsEngine
 from consist.model import clock, limits
 from consist.model.bits import members
 from consist.model.classes import RuleClass
-from consist.model.errors import InputError, LimitReached
+from consist.model.errors import EngineFault, InputError, LimitReached
 from consist.model.evidence import Evidence
 from consist.model.labels import is_positive
 from consist.model.result import Job, Outcome
@@ -88,12 +87,8 @@ class OnlineEngine:
 
     def _evidence(self, fed: np.ndarray, k: int) -> clock.Steps[Evidence]:
         """The bound has decided. The direct algorithm turns the rows that broke it into something checkable."""
-        direct, start = (
-            {"terms": TermsEngine, "width": WidthEngine, "list": ListEngine}[self.sought.family],
-            time.perf_counter(),
-        )
-        outcome = yield from direct(self.sample.take(fed), self.sought, self.job).decide(k)  # type: ignore[attr-defined]
-        self.job.checking += time.perf_counter() - start
+        direct: Any = {"terms": TermsEngine, "width": WidthEngine, "list": ListEngine}[self.sought.family]
+        outcome = yield from self.job.as_checking(direct(self.sample.take(fed), self.sought, self.job).decide(k))
         if not isinstance(outcome, Evidence):
-            raise RuntimeError("a learner passed its bound on rows that its class fits")
+            raise EngineFault("a learner passed its bound on rows that its class fits")
         return outcome.within(fed)

@@ -6,6 +6,7 @@ import re
 import resource
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,15 +17,14 @@ from typing import Any
 import numpy as np
 
 from consist import dispatch
-from consist.checking.answer import check
 from consist.formats.answers import result_json
 from consist.formats.certificate import certificate_text
-from consist.formats.options import Loaded, Reading
-from consist.formats.reader import load_bytes
+from consist.formats.options import Reading
+from consist.formats.reader import load, load_bytes
 from consist.generate.families import generate_instance
 from consist.model import clock
-from consist.model.errors import ConsistError, InvalidCertificate, LimitReached
-from consist.model.result import Answer, Result
+from consist.model.errors import ConsistError, InternalError, LimitReached
+from consist.model.result import Result
 from consist.runs.outside import run_outside
 
 QUESTION = ("class", "k", "negations", "max_errors")
@@ -74,49 +74,41 @@ def _peak() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def _checked(run: Run, loaded: Loaded, result: Result) -> dict[str, Any]:
-    """A witness has been checked already. Evidence is checked in what time is left."""
-    if result.answer == Answer.UNKNOWN or result.evidence is None:
-        return {"check": None if result.answer == Answer.UNKNOWN else "valid"}
-    try:
-        return {"check": "valid" if run.check and check(loaded.problem, result) else "skipped"}
-    except LimitReached:
-        return {"check": "skipped"}
-    except InvalidCertificate as error:
-        return {"check": "invalid", "answer": "error", "reason": f"the evidence fails its check: {error}"}
-
-
-def _answer(run: Run, start: float) -> dict[str, Any]:
+def _answer(run: Run, start: float) -> Result | dict[str, Any]:
+    """An outside solver's comes as fields."""
     options = dict(run.options)
     kind, k, negations, errors = (options.pop(name, None) for name in QUESTION)
     if run.family:
-        loaded, start = Loaded(generate_instance(run.family, **run.parameters)), time.perf_counter()
+        loaded, start = load(generate_instance(run.family, **run.parameters), Reading()), time.perf_counter()
     else:
         loaded = load_bytes(run.data, run.file, Reading(**options))
     read = time.perf_counter() - start
     sought = dispatch.class_for(loaded.problem, kind, k, bool(negations))
     if run.command:
         return run_outside(run.command, loaded.problem, sought, errors)
-    result = dispatch.solve(loaded, sought, max_errors=errors or 0, engine=run.engine, seed=run.seed)
+    result = dispatch.solve(loaded, sought, max_errors=errors or 0, engine=run.engine, seed=run.seed, check=run.check)
     result.seconds.update(read=read, total=read + result.seconds["total"])
-    fields = result_json(replace(result, shrink=None))
-    if run.certificate and (result.answer != Answer.UNKNOWN or result.witness is not None):
-        fields["certificate"] = certificate_text(result)
-    return fields | _checked(run, loaded, result)
+    return replace(result, shrink=None)
 
 
-def execute(run: Run) -> dict[str, Any]:
+def execute(run: Run) -> dict[str, Any] | Callable[[], dict[str, Any]]:
+    """The fields of the run's line. Writing out a certificate is left for the worker to do off the clock."""
     _reset_peak()
     start = time.perf_counter()
     try:
         with clock.limited(run.time_limit):
-            fields = _answer(run, start)
+            answer = _answer(run, start)
     except (LimitReached, MemoryError) as limit:
-        fields = {"answer": "unknown", "reason": str(limit) or "out of memory"}
+        answer = {"answer": "unknown", "reason": str(limit) or "out of memory"}
+    except InternalError as error:
+        answer = {"answer": "error", "reason": str(error), "check": "invalid"}
     except ConsistError as error:
-        fields = {"answer": "error", "reason": str(error)}
-    fields.setdefault("seconds", {"total": time.perf_counter() - start})
-    return fields | {"peak_memory": _peak()} | surroundings()
+        answer = {"answer": "error", "reason": str(error)}
+    fields = result_json(answer) if isinstance(answer, Result) else answer
+    fields = {"seconds": {"total": time.perf_counter() - start}} | fields | {"peak_memory": _peak()} | surroundings()
+    if run.certificate and isinstance(result := answer, Result) and result.certified is not None:
+        return lambda: fields | {"certificate": certificate_text(result)}
+    return fields
 
 
 def warm_up(_: object = None) -> None:
@@ -137,5 +129,5 @@ def warm_up(_: object = None) -> None:
     table = generate_instance("ball", size=60, dimensions=4)
     wide = generate_instance("random-labels", size=50, dimensions=20)
     for problem, errors in ((graph, 0), (table, 0), (table, 1), (wide, 0)):
-        check(problem, dispatch.solve(problem, k=2 - errors, max_errors=errors))
+        dispatch.solve(problem, k=2 - errors, max_errors=errors)
     surroundings()

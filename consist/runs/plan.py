@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from consist.dispatch import ENGINES
+from consist.engines import ENGINES
 from consist.formats.options import Reading
 from consist.model import clock, limits
 from consist.model.classes import checked_count, named_class

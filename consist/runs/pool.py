@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 from typing import Any, Literal
@@ -23,7 +23,10 @@ _PULSE = 0.05
 
 @dataclass(frozen=True)
 class Task:
-    """Call the function with this import string on the payload."""
+    """Call the function with this import string on the payload.
+
+    If it returns a function, the limited work is over, and the result is what that returns, however long it takes.
+    """
 
     function: str
     payload: Any
@@ -85,7 +88,10 @@ class Worker:
         task, now = self._task, time.monotonic()
         if ready:
             try:
-                finished, value = self.channel.recv()
+                if (reply := self.channel.recv()) is None:
+                    self._task = replace(task, time_limit=None)
+                    return None
+                finished, value = reply
             except (EOFError, OSError):
                 code = self.stop()
                 cause = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from consist.formats.source import Where, suffix, write_text
+from consist.formats.source import Where, check_outputs, suffix, write_text
 from consist.formats.tables_out import csv_lines, inert
 from consist.model.errors import InputError
 from consist.runs import figures
@@ -93,7 +93,9 @@ def report(results: Sequence[Where] | Where, *outputs: Where) -> Report:
     for output in outputs:
         if suffix(output) not in (".html", ".htm", ".csv"):
             raise InputError(f"{output}: a report must end in .html or .csv")
-    rows, summary = figures.load_rows([results] if isinstance(results, str | os.PathLike) else results)
+    files = [results] if isinstance(results, str | os.PathLike) else list(results)
+    check_outputs(files, outputs)
+    rows, summary = figures.load_rows(files)
     made = Report(rows, summary, figures.standings(rows), figures.findings(rows))
     for output in outputs:
         write_text(output, [_csv(rows)] if suffix(output) == ".csv" else _page(made))

@@ -22,7 +22,11 @@ def _serve(channel: Connection) -> None:
         while True:
             function, payload = channel.recv()
             try:
-                reply = True, resolve_name(function)(payload)
+                value = resolve_name(function)(payload)
+                if callable(value):
+                    channel.send(None)  # stops the clock
+                    value = value()
+                reply = True, value
             except Exception as error:
                 reply = False, traceback.format_exception_only(error)[-1].strip()
             channel.send(reply)

@@ -1,0 +1,42 @@
+"""The rows or sets to blame for a no. That they are impossible on their own is a claim, so each step is checked."""
+
+import numpy as np
+
+from consist.engines import engine_allowing
+from consist.least.checked import confirm
+from consist.least.core import irreducible
+from consist.model import clock, limits
+from consist.model.classes import DecisionList
+from consist.model.errors import EngineFault, LimitReached
+from consist.model.evidence import Evidence, Stuck
+from consist.model.result import Job, Outcome
+from consist.model.sample import Sample
+from consist.question import Question
+
+
+def shrink(question: Question, evidence: Evidence, seconds: float) -> tuple[np.ndarray, bool]:
+    """Fewer parts than the evidence cites, and whether each one left is known to be needed."""
+    problem, sought, errors = question.loaded.problem, question.sought, int(question.max_errors)
+    k = limits.K if sought.k == "min" else sought.k
+
+    def decide(parts: np.ndarray) -> clock.Steps[Outcome]:
+        part = problem.take(parts)
+        outcome = yield from engine_allowing(errors, part, sought, "auto", Job()).decide(k)
+        if not isinstance(outcome, Evidence):
+            confirm(part, sought, k, errors, outcome)
+        elif question.check:
+            confirm(part, sought, None if sought.k == "min" else k, errors, outcome)
+        return outcome
+
+    try:
+        if isinstance(problem, Sample) and not errors and problem.clash:
+            equal = np.array(problem.clash)
+            confirm(problem, DecisionList(), None, 0, Stuck(equal, None))  # no test at all parts them
+            return equal, True
+        with clock.limited(max(0, seconds)):
+            return irreducible(decide, evidence.parts)
+    except EngineFault as fault:
+        question.note_fallback(fault)
+    except (LimitReached, MemoryError):
+        pass
+    return evidence.parts, False
