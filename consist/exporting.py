@@ -4,10 +4,10 @@ from typing import Any
 
 from consist.checking.colourings import refuted_formula
 from consist.dispatch import class_for
-from consist.formats.dimacs import write_drat
+from consist.formats.dimacs import write_cnf, write_drat
 from consist.formats.options import Reading
 from consist.formats.reader import load
-from consist.formats.source import Where, replacing, suffix, write_text
+from consist.formats.source import Where, check_outputs, replacing, suffix, write_texts
 from consist.formats.writer import write
 from consist.model import evidence as kinds
 from consist.model.classes import HypothesisClass, RuleClass
@@ -66,6 +66,7 @@ def export(
     **reading: Any,
 ) -> None:
     """Write the encoding (cnf, lp, mps) or the instance, in the format `to` or the one that the extension names."""
+    check_outputs([source], [path])
     problem = load(source, Reading(**reading)).problem
     sought = sought or class_for(problem)
     if not suits(sought, problem):
@@ -99,9 +100,9 @@ def export_proof(source: Problem | Where, certificate: Result | Where, cnf: Wher
     """Check a certificate, then write the clauses that it refutes and the refutation."""
     from consist.checking.answer import check
 
+    check_outputs([source, certificate], [cnf, drat])
     result = opened(certificate)
     problem = load_for(source, result, Reading(**reading)).problem
     check(problem, result)
     formula, proof = _refuted(problem, result.evidence)
-    write(formula, cnf, "cnf")
-    write_text(drat, write_drat(proof))
+    write_texts([(cnf, write_cnf(formula)), (drat, write_drat(proof))])
