@@ -1,5 +1,6 @@
 """CaDiCaL through PySAT, in slices short enough for limits and Ctrl-C."""
 
+import ctypes
 import signal
 import time
 from collections.abc import Iterable, Sequence
@@ -10,17 +11,29 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from consist.model import clock
+from consist.model.errors import LimitReached
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 
 _SLICE = 300_000  # nominal microseconds, at most
+_NO_ROOM = "the proof could not be written to the temporary folder: make room there, or set TMPDIR"
+
+
+def _failed(capsule: object) -> bool:
+    """Whether any write has failed on the C stream in this capsule. Neither CaDiCaL nor PySAT reports that."""
+    opener = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    stream = opener(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, None)
+    return bool(ctypes.pythonapi.ferror(ctypes.c_void_p(stream)))
 
 
 class Sat:
     """An incremental solver. Its proof holds only if every clause is added before the first solve."""
 
     def __init__(self, proof: bool = False) -> None:
-        self._solver = Cadical195(with_proof=proof)
+        try:
+            self._solver = Cadical195(with_proof=proof)
+        except OSError as error:
+            raise LimitReached(f"{_NO_ROOM} ({error.strerror})") from None
         self._propagations = 0
         self._literals = 0
         self._pace = 0.0  # seconds a conflict
@@ -71,6 +84,8 @@ class Sat:
 
     def proof(self) -> Proof:
         pysolvers.flushpr(self._solver.prfp)
+        if _failed(self._solver.prfp):
+            raise LimitReached(_NO_ROOM)
         self._solver.prfile.seek(0)
         return _decoded(np.frombuffer(self._solver.prfile.read(), np.uint8))
 
