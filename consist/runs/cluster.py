@@ -7,28 +7,49 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from consist.model.clock import tick
+from consist.model.clock import limited, tick
 from consist.model.errors import ConsistError
 from consist.runs.pool import Ended, Task, Worker, check_setup
 
-_workers: dict[tuple[str, int], Worker] = {}
+_IDLE_SECONDS = 3.0  # a client may be killed, so a worker does not wait to be dismissed
+_idle: dict[tuple[str, int], tuple[Worker, threading.Timer]] = {}  # by run and thread
+
+
+def _dismiss(key: tuple[str, int]) -> None:
+    if waiting := _idle.pop(key, None):
+        waiting[0].stop()
 
 
 def _run_here(run: str, task: Task, setup: Task | None) -> Ended:
+    """Dask cannot stop a running task, but marks it cancelled once no client wants it. This watches for that."""
+    import distributed
+
+    host = distributed.get_worker()
+    state = host.state.tasks[host.get_current_task()]
+
+    def stop_if_cancelled(_: str) -> None:
+        if state.state == "cancelled":
+            raise ConsistError("the run was cancelled")
+
     key = run, threading.get_ident()
-    if key not in _workers or not _workers[key].alive:
-        for stale in [other for other in list(_workers) if other[1] == key[1]]:
-            _workers.pop(stale).stop()
-        _workers[key] = Worker(setup)
-        check_setup(_workers[key].result())
-    worker = _workers[key]
-    worker.begin(task)
-    return worker.result()
-
-
-def _dismiss(run: str) -> None:
-    for key in [key for key in list(_workers) if key[0] == run]:
-        _workers.pop(key).stop()
+    worker, timer = _idle.pop(key, None) or (Worker(setup), None)
+    try:
+        with limited(progress=stop_if_cancelled):
+            if timer:
+                timer.cancel()
+            else:
+                check_setup(worker.result())
+            worker.begin(task)
+            ended = worker.result()
+    except BaseException:
+        worker.stop()
+        raise
+    if worker.alive:
+        timer = threading.Timer(_IDLE_SECONDS, _dismiss, [key])
+        timer.daemon = True
+        _idle[key] = worker, timer
+        timer.start()
+    return ended
 
 
 def run_on_cluster(
@@ -63,5 +84,4 @@ def run_on_cluster(
     finally:
         if client.status == "running":
             client.cancel(list(flying))
-            client.run(_dismiss, run, on_error="ignore")
         client.close()
