@@ -29,6 +29,7 @@ class Summary:
     answers: Counter[str] = field(default_factory=Counter)
     reused: int = 0
     ilp_overruled: int = 0
+    fallbacks: int = 0
     failed: int = 0
     failures: list[str] = field(default_factory=list)  # the first of them
     _verdicts: dict[str, tuple[Any, str]] = field(default_factory=dict, repr=False)
@@ -37,6 +38,7 @@ class Summary:
         answer, file, engine = record["answer"], record["file"], record["engine"]
         self.answers[answer] += 1
         self.ilp_overruled += bool(record.get("ilp_overruled"))
+        self.fallbacks += bool(record.get("fallbacks"))
         faults = [f"ERROR {file} ({engine}): {record.get('reason')}"] * (answer == "error")
         if answer in ("yes", "no"):
             verdict = answer + "".join(f", {name} = {record.get(name)}" for name in record.get("minimised", ()))
@@ -52,7 +54,8 @@ class Summary:
         counts = ", ".join(f"{self.answers[answer]:,} {answer}" for answer in ("yes", "no", "unknown", "error"))
         reused = f" {self.reused:,} were already done." * bool(self.reused)
         overruled = f" CBC was overruled {counted(self.ilp_overruled, 'time')}." * bool(self.ilp_overruled)
-        return f"{counted(self.answers.total(), 'run')}: {counts}.{reused}{overruled}"
+        fallbacks = f" {counted(self.fallbacks, 'run')} fell back after a failed check." if self.fallbacks else ""
+        return f"{counted(self.answers.total(), 'run')}: {counts}.{reused}{overruled}{fallbacks}"
 
 
 def _digest(*parts: Any) -> str:
@@ -105,9 +108,18 @@ def _record(heading: Record, engine: str, ended: Ended) -> Record:
         and fields["answer"] != "error"
     ):
         stop, fields = "memory", {"answer": "unknown", "reason": "memory limit", "seconds": fields["seconds"]}
-    blank = dict.fromkeys(("reason", "k", "errors", "witness", "conflict_rows", "conflict_sets", "check"))
+    blank: Record = dict.fromkeys(("reason", "k", "errors", "witness", "conflict_rows", "conflict_sets", "check"))
+    blank["fallbacks"] = 0
     ending = {"engine": engine, "answered_by": fields.get("engine"), "stop": stop, "peak_memory": peak}
     return heading | blank | fields | ending | {"wall_seconds": round(ended.seconds, 6)}
+
+
+def _stands(record: Record) -> bool:
+    """Whether resuming may keep a line. Those without `fallbacks` are from before every claim was checked."""
+    if record["stop"] == "crash":
+        return False
+    claims_something = record["answer"] in ("yes", "no") or record.get("bounds") or record.get("check")
+    return "fallbacks" in record or record.get("check") == "valid" or not claims_something
 
 
 def _kept(record: Record) -> Record:
@@ -118,6 +130,7 @@ def _kept(record: Record) -> Record:
         "instance",
         "minimised",
         "ilp_overruled",
+        "fallbacks",
         "certificate",
         *record.get("minimised", ()),
     )
@@ -137,7 +150,7 @@ def execute(
     with store.opened(output) as results:
         done: dict[str, tuple[str, str]] = {}  # by slot, the latest key and a little of its record
         for record in results.earlier():
-            done[record["slot"]] = (record["key"] if record["stop"] != "crash" else ""), json_text(_kept(record))
+            done[record["slot"]] = (record["key"] if _stands(record) else ""), json_text(_kept(record))
         if certificates:
             with naming(certificates):
                 Path(certificates).mkdir(parents=True, exist_ok=True)
@@ -149,7 +162,7 @@ def execute(
                 heading["key"] += "!" * bool(fault)
                 key, text = done.get(heading["slot"], ("", "{}"))
                 earlier = parse_json(text, nested=False)
-                if key == heading["key"] and Path(earlier.get("certificate", ".")).exists():
+                if key == heading["key"] and ("certificate" not in earlier or Path(earlier["certificate"]).is_file()):
                     summary.reused += 1
                     summary.add(earlier, run.expected)
                 elif fault:
@@ -163,11 +176,13 @@ def execute(
 
         def finish(heading: Record, engine: str, ended: Ended) -> None:
             record = _record(heading, engine, ended)
-            if certificates and record.get("certificate"):
-                stem = re.sub(r"[^\w.-]+", "_", f"{Path(record['file']).name[:60]}.{engine[:20]}").lstrip(".-")
-                write_text(path := Path(certificates, f"{stem}.{record['key'][:10]}.json"), [record["certificate"]])
-                record["certificate"] = str(path)
-            results.append(record)
+            try:
+                if certificates and (text := record.get("certificate")):
+                    stem = re.sub(r"[^\w.-]+", "_", f"{Path(record['file']).name[:60]}.{engine[:20]}").lstrip(".-")
+                    record["certificate"] = str(Path(certificates, f"{stem}.{record['key'][:10]}.json"))
+                    write_text(record["certificate"], [text])
+            finally:  # the answer is kept even without its certificate, and resuming then does the run again
+                results.append(record)
             summary.add(record, heading["expected"])
             count = summary.answers.total()
             left = (time.monotonic() - start) / (count - summary.reused) * (total - count)
