@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from consist import InputError
+from consist import InputError, InternalError
 from reductions.catalogue import get
 from reductions.protocol import Problem, Reduction
 from reductions.trial import Settings, alarms, examine, is_yes, shrink
@@ -90,6 +90,10 @@ def run_cases(rule: Reduction, numbers: range, settings: Settings) -> Tally:
 _rule = lru_cache(maxsize=None)(get)
 
 
-def work(payload: tuple[str, str | None, range, Settings]) -> Tally:
+def work(payload: tuple[str, str | None, range, Settings]) -> Tally | InternalError:
+    """An error of consist's own is returned, since a worker that raises counts against the rule."""
     name, text, numbers, settings = payload
-    return run_cases(_rule(name, text), numbers, settings)
+    try:
+        return run_cases(_rule(name, text), numbers, settings)
+    except InternalError as error:
+        return error

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from consist import InvalidCertificate, LimitReached
+from consist import InternalError, InvalidCertificate, LimitReached
 from consist.kernels import Kernel
 from consist.model import clock
 from reductions.protocol import Inapplicable, Problem, Reduction
@@ -76,7 +76,7 @@ def _call(stage: str, seconds: float, function: Callable[..., Any], *arguments: 
             signal.setitimer(signal.ITIMER_REAL, 0)
     except _Late:
         raise _Failed(stage, f"did not return within {seconds:g} s") from None
-    except (Inapplicable, LimitReached):
+    except (Inapplicable, InternalError, LimitReached):
         raise
     except InvalidCertificate as error:
         raise _Failed(stage, str(error)) from None
@@ -129,6 +129,22 @@ def _check_map(
         raise _Failed(stage, f"the witness {_shown(witness)} became {_shown(image)}, which is no witness: {cause}")
 
 
+@contextmanager
+def _given_a_witness(problem: Problem, instance: Any, witness: Any) -> Iterator[None]:
+    """Varied witnesses are made without a check, so one is checked before a rule is blamed for it."""
+    try:
+        yield
+    except _Failed:
+        try:
+            problem.check(instance, witness)
+        except InvalidCertificate as error:
+            raise InternalError(
+                f"internal error: the verifier made a false witness ({error}). "
+                f"Please report this, with the {problem.name} instance {problem.dump(instance)}"
+            ) from None
+        raise
+
+
 def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
     seconds = settings.time_limit
     target = _call("the instance map", seconds, rule.instance, source)
@@ -144,14 +160,16 @@ def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
         return Trial("unknown", sizes)
     if bool(ours) != bool(theirs):
         stage = "yes to yes" if ours else "no to no"
-        found = f"the {'source' if ours else 'target'} has the witness {_shown((ours or theirs)[0])}"
-        raise _Failed(
-            stage, f"{found}, but the {'target' if ours else 'source'} has none; the target is {_shown(target)}"
-        )
+        witness, other = (ours or theirs)[0], "target" if ours else "source"
+        found = f"the {'source' if ours else 'target'} has the witness {_shown(witness)}"
+        with _given_a_witness(rule.source if ours else rule.target, source if ours else target, witness):
+            raise _Failed(stage, f"{found}, but the {other} has none; the target is {_shown(target)}")
     for witness in ours:
-        _check_map("the forward map", rule.forward, source, witness, rule.target, target, seconds)
+        with _given_a_witness(rule.source, source, witness):
+            _check_map("the forward map", rule.forward, source, witness, rule.target, target, seconds)
     for witness in theirs:
-        _check_map("the backward map", rule.backward, source, witness, rule.source, source, seconds)
+        with _given_a_witness(rule.target, target, witness):
+            _check_map("the backward map", rule.backward, source, witness, rule.source, source, seconds)
     return Trial("yes" if ours else "no", sizes, len(ours) + len(theirs))
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from consist import InputError
+from consist import InputError, InternalError
 from consist.formats.jsontext import json_text
 from consist.formats.source import Where, naming, write_text
 from consist.formats.stored import MALFORMED, fault, read_stored
@@ -107,6 +107,8 @@ def verify_named(
             stretches = []
             for (name, numbers), ended in results:
                 seconds[name] += ended.seconds
+                if isinstance(ended.value, InternalError):
+                    raise ended.value
                 if ended.stop == "finished":
                     tallies[name].add(ended.value)
                 elif len(numbers) > 1:

@@ -14,10 +14,13 @@ from math import comb
 
 import numpy as np
 
-from consist import Colouring, Hypergraph, LimitReached, Net, Unit
+from consist import Colouring, Formula, Halfspace, Hypergraph, LimitReached, Net, Unit, solve
 from consist.backends.sat import Sat
+from consist.checking.hypotheses import labels_by
+from consist.least.checked import confirm
 from consist.model.clock import finish, tick
-from consist.model.evidence import Conflict
+from consist.model.errors import EngineFault
+from consist.model.evidence import Conflict, Conflicts
 from consist.model.ragged import Ragged
 from consist.nets.separate import separate
 from consist.nets.space import Space
@@ -28,17 +31,25 @@ from reductions.rules.splitting_to_net import colours_of
 LIMIT = 20_000
 
 
+def _rejected_by(unit: Unit, space: Space) -> set[int]:
+    """The negatives that a unit rejects, as the checker finds them. It must accept every positive."""
+    accepted = labels_by(space.net([unit]), space.sample)
+    if not accepted[space.sample.labels].all():
+        raise EngineFault("a unit rejects a positive")
+    return set(np.flatnonzero(~accepted).tolist())
+
+
 def _minimal(space: Space, conflict: Conflict, cuttable: list[set[int]]) -> tuple[int, ...]:
-    rows = conflict.rows
     for row in conflict.rows:
-        rest = [other for other in rows if other != row]
-        if row in rows and rest and not any(group.issuperset(rest) for group in cuttable):
+        rest = [other for other in conflict.rows if other != row]
+        if row in conflict.rows and rest and not any(group.issuperset(rest) for group in cuttable):
             found = separate(space, rest, np.array(conflict.opposed))
             if isinstance(found, Conflict):
-                rows = found.rows
+                conflict = found
             else:
-                cuttable.append(set(np.flatnonzero(space.cuts(found)).tolist()))
-    return rows
+                cuttable.append(_rejected_by(found, space))
+    confirm(space.sample, Halfspace(), 1, 0, Conflicts.single(conflict))
+    return conflict.rows
 
 
 def minimal_conflicts(space: Space) -> list[list[int]]:
@@ -48,17 +59,23 @@ def minimal_conflicts(space: Space) -> list[list[int]]:
     sat.prefer(list(point.values()))
     conflicts: list[list[int]] = []
     cuttable: list[set[int]] = []
+    clauses: list[list[int]] = []
     for _ in range(LIMIT):
         tick(f"{len(conflicts):,} minimal conflicts")
         if not finish(sat.solve()):
+            if solve(Formula(clauses, len(point))).answer != "no":  # this time with a checked proof
+                tick()
+                raise EngineFault("the list of minimal conflicts could not be shown to be complete")
             return sorted(conflicts)
-        known, found = len(cuttable), separate(space, space.cut[sat.values(len(point))])
+        known, added = len(cuttable), len(clauses)
+        found = separate(space, space.cut[sat.values(len(point))])
         if isinstance(found, Conflict):
             conflicts.append([point[row] for row in _minimal(space, found, cuttable)])
-            sat.add([[-i for i in conflicts[-1]]])
+            clauses.append([-i for i in conflicts[-1]])
         else:
-            cuttable.append(set(np.flatnonzero(space.cuts(found)).tolist()))
-        sat.add([i for row, i in point.items() if row not in group] for group in cuttable[known:])
+            cuttable.append(_rejected_by(found, space))
+        clauses += [[i for row, i in point.items() if row not in group] for group in cuttable[known:]]
+        sat.add(clauses[added:])
     raise LimitReached(
         f"net-to-splitting stopped at its limit of {LIMIT:,} steps, with {len(conflicts):,} minimal conflicts found: "
         "their number, and that of the groups between them, can be exponential"
