@@ -5,6 +5,7 @@ and floating-point tolerances, so when it is infeasible, or its assignment fails
 """
 
 import time
+from collections.abc import Mapping
 from itertools import product
 from typing import TypeVar
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from consist.backends.milp import Builder, Milp
 from consist.model.clock import Steps
-from consist.model.evidence import Conflicts
+from consist.model.evidence import Conflict, Conflicts
 from consist.model.net import Net, Unit
 from consist.nets.conflict import ConflictEngine
 from consist.nets.separate import separate, spread_out
@@ -21,6 +22,11 @@ from consist.nets.space import Space
 MARGIN = 1e-3
 _OPTIONS = ("-cuts", "off", "-preprocess", "off")  # on small big-M models they cost more than they save
 Model = TypeVar("Model", bound=Builder)
+
+
+def cut_variable(row: int, plane: int) -> str:
+    """The name of the binary variable which says that this plane cuts this row."""
+    return f"z_{row + 1}_{plane}"
 
 
 def big_m_model(model: Model, space: Space, k: int, kept: np.ndarray, cut: np.ndarray) -> Model:
@@ -36,11 +42,19 @@ def big_m_model(model: Model, space: Space, k: int, kept: np.ndarray, cut: np.nd
         model.at_least([*zip(planes[c], point), (offsets[c], 1)], MARGIN)
     for position, (row, point) in enumerate(zip(cut, outside)):
         big = float(np.abs(point).sum()) + reach + MARGIN
-        chosen = [model.binary(f"z_{row + 1}_{c}") for c in range(min(k, position + 1))]
+        chosen = [model.binary(cut_variable(row, c)) for c in range(min(k, position + 1))]
         model.at_least([(z, 1) for z in chosen], 1)
         for c, z in enumerate(chosen):
             model.at_least([*zip(planes[c], (-point).tolist()), (offsets[c], -1), (z, -big)], MARGIN - big)
     return model
+
+
+def exact_planes(
+    space: Space, k: int, values: Mapping[str, float], kept: np.ndarray, cut: np.ndarray
+) -> list[Unit | Conflict]:
+    """For each plane to which a solution of the big-M model gives rows, a unit that cuts them, or why there is none."""
+    colours = np.array([max(range(k), key=lambda c: values.get(cut_variable(row, c), 0)) for row in cut], int)
+    return [separate(space, cut[colours == colour], kept) for colour in np.unique(colours)]
 
 
 class IlpEngine(ConflictEngine):
@@ -52,8 +66,7 @@ class IlpEngine(ConflictEngine):
             job.ilp_verdict, values = yield from big_m_model(Milp(), space, k, kept, cut).solve(job.seed, _OPTIONS)
             if job.ilp_verdict != "feasible":
                 break
-            colours = np.array([max(range(k), key=lambda c: values.get(f"z_{row + 1}_{c}", 0)) for row in cut], int)
-            found = [separate(space, cut[colours == colour], kept) for colour in np.unique(colours)]
+            found = exact_planes(space, k, values, kept, cut)
             units = [unit for unit in found if isinstance(unit, Unit)]
             if len(units) == len(found):
                 left = space.is_cut & ~np.any([space.cuts(unit) for unit in units], axis=0)
