@@ -1,0 +1,71 @@
+"""Whether a witness lies in its class, and how much it gets wrong, from its fields alone."""
+
+from operator import eq, gt, le, ne
+
+from tests.against_z3.tables import CNFS, NARROW, NETS
+
+RELATIONS = {"=": eq, "!=": ne, "<=": le, ">": gt}
+GATES = {"and-net": ["and"], "or-net": ["or"], "halfspace": ["and", "or"], "three-node-net": ["and", "or"]}
+
+
+def named(row):
+    return {f"x{column}": cell for column, cell in enumerate(row, 1)}
+
+
+def feature(cells, name):
+    column, is_nominal, value = name.partition("=")
+    return int(cells[column] == value) if is_nominal else cells[column]
+
+
+def net_label(net, cells):
+    point = [feature(cells, name) for name in net.features]
+    fired = [sum(w * x for w, x in zip(unit.weights, point, strict=True)) > unit.threshold for unit in net.units]
+    return all(fired) if net.gate == "and" else any(fired)
+
+
+def outcomes(tests, cells):
+    return [RELATIONS[test.relation](cells[test.column], test.value) for test in tests]
+
+
+def label_of(name, witness, cells):
+    if name in NETS:
+        return net_label(witness, cells)
+    if name == "decision-list":
+        rules = zip(witness.terms, witness.labels, strict=True)
+        return next((label for term, label in rules if all(outcomes(term, cells))), witness.default)
+    if name in CNFS:
+        return all(any(outcomes(clause, cells)) for clause in witness.terms)
+    return any(all(outcomes(term, cells)) for term in witness.terms)
+
+
+def mistakes(instance, witness):
+    """The positions of the examples, sets or clauses that the witness fails."""
+    if instance.name == "colouring":
+        colours = dict(zip(witness.points, witness.colours, strict=True))
+        right = [len({colours[point] for point in members}) > 1 for members in instance.parts]
+    elif instance.name == "assignment":
+        right = [any(witness.values[abs(x) - 1] == (x > 0) for x in clause) for clause in instance.parts]
+    else:
+        right = [label_of(instance.name, witness, named(row)) == label for row, label in instance.parts]
+    return [i for i, is_right in enumerate(right) if not is_right]
+
+
+def rule_in_class(instance, rule, k):
+    cells = named(instance.parts[0][0])
+    nominal_relations = ("=", "!=") if instance.negations else ("=",)
+    for test in (test for term in rule.terms for test in term):
+        if test.relation not in (nominal_relations if isinstance(cells[test.column], str) else ("<=", ">")):
+            return False
+    if instance.name != "decision-list" and rule.form != ("cnf" if instance.name in CNFS else "dnf"):
+        return False
+    return all(len(term) <= k for term in rule.terms) if instance.name in NARROW else len(rule.terms) <= k
+
+
+def in_class(instance, witness, k):
+    if instance.name == "colouring":
+        return len(set(witness.colours)) <= k
+    if instance.name == "assignment":
+        return True
+    if instance.name in NETS:
+        return len(witness.units) <= k and witness.gate in GATES[instance.name]
+    return rule_in_class(instance, witness, k)
