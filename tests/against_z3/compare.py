@@ -104,7 +104,7 @@ def judge(verdict, problem, result):
     if result.answer == "unknown":
         verdict.faults.append(f"unknown: {result.reason}")
         return
-    verdict.require(getattr(result, "fallbacks", 0) == 0, "consist fell back")
+    verdict.require(result.fallbacks == 0, f"consist fell back {result.fallbacks} times")
     try:
         consist.check(problem, result)
     except consist.InvalidCertificate as fault:
