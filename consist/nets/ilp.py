@@ -4,7 +4,6 @@ Only CBC's assignment of rows to planes is used; the planes themselves are found
 and floating-point tolerances, so when it is infeasible, or its assignment fails, the conflict engine decides.
 """
 
-import time
 from collections.abc import Mapping
 from itertools import product
 from typing import TypeVar
@@ -78,10 +77,7 @@ class IlpEngine(ConflictEngine):
             if not len(unseen):
                 break
             kept = np.concatenate([kept, unseen])
-        verdict, start = job.ilp_verdict, time.perf_counter()
-        try:
-            outcome = yield from super().decide(k)
-        finally:
-            job.checking += time.perf_counter() - start
+        verdict = job.ilp_verdict
+        outcome = yield from job.as_checking(super().decide(k))
         job.ilp_overruled |= verdict == ("infeasible" if isinstance(outcome, Net) else "feasible")
         return outcome
