@@ -17,6 +17,7 @@ from consist.model.sample import Sample
 from consist.version_space import counting
 from consist.version_space.attributes import NOTHING, Attribute
 from consist.version_space.boundaries import General, Masks, extremes, includes, joined
+from consist.version_space.collapse import confirm_collapse
 
 Hypothesis: TypeAlias = tuple[Any, ...]  # by attribute: None for any value, a name, or a list of values
 Label: TypeAlias = Literal["positive", "negative", "open"]
@@ -50,6 +51,7 @@ class VersionSpace:
         self.max_errors, self.collapsed_at = max_errors, None  # the 1-based example that emptied the space
         self._examples: list[tuple[Masks, bool]] = []
         self._negatives: list[Masks] = []
+        self._fewest_errors = 0  # the checker has confirmed that the spaces for fewer are empty
         self._bottom = (NOTHING,) * len(names)
         # The least hypothesis over each choice of positives, with the positives and the negatives that it gets wrong.
         self._least: dict[Masks, tuple[int, int]] = {self._bottom: (0, 0)}
@@ -74,6 +76,10 @@ class VersionSpace:
 
     def add(self, row: Sequence[Any], label: object) -> None:
         self._take(self._row(row, record=True), label if isinstance(label, bool) else is_positive(label))
+        fewest = min(map(sum, self._least.values()), default=self.max_errors + 1)
+        if fewest > self._fewest_errors:
+            confirm_collapse(self.attributes, self._examples, fewest - 1)
+            self._fewest_errors = fewest
 
     def _take(self, row: Masks, positive: bool) -> None:
         least: dict[Masks, tuple[int, int]] = {}
@@ -227,7 +233,10 @@ class VersionSpace:
                     return Exhausted(np.arange(trial.collapsed_at), None)
             return trial
 
-        return (np.sort(irreducible(decide, np.arange(self.collapsed_at or 0))[0]) + 1).tolist()
+        rows = np.sort(irreducible(decide, np.arange(self.collapsed_at or 0))[0]).tolist()
+        if 0 < len(rows) < (self.collapsed_at or 0):
+            confirm_collapse(self.attributes, [self._examples[row] for row in rows], self.max_errors)
+        return [row + 1 for row in rows]
 
     def more_general(self, first: Hypothesis, second: Hypothesis) -> bool:
         """Whether the first's extension is a proper superset of the second's."""
