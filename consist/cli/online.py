@@ -1,6 +1,5 @@
 """consist online"""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import chain
@@ -10,7 +9,7 @@ from cyclopts import Parameter
 
 from consist import dispatch
 from consist.cli.flags import AS_WRITTEN, Flag, ReadingFlags
-from consist.cli.terminal import note, say
+from consist.cli.terminal import flush, note, say
 from consist.drawing.canvas import picture_format
 from consist.drawing.curve import plot_mistakes
 from consist.formats.jsontext import json_text
@@ -20,8 +19,8 @@ from consist.model.errors import InputError, counted
 from consist.model.sample import Sample
 from consist.online import saving
 from consist.online.adversary import adversary as duel
-from consist.online.learner import Learner
 from consist.online.linear import Perceptron
+from consist.online.record import Record
 from consist.online.rows import Batch, Variables, open_rows
 
 _WORD = {True: "yes", False: "no"}
@@ -39,29 +38,26 @@ def _perceptron(rows: Any, labels: Any, n: int) -> Perceptron:
     return Perceptron(n, Perceptron.ratio_for(exact, [*(2 * w for w in unit.weights), -low - high]))
 
 
-def _follow(
-    learner: Learner, batches: Iterable[Batch], names: list[str], trace: list | None, live: bool, wrong: list[int]
-) -> None:
+def _follow(record: Record, batches: Iterable[Batch], names: list[str], trace: list | None, live: bool) -> None:
+    learner = record.learner
     for rows, labels in batches:
         if trace is None:
-            first = learner.rows + 1
-            wrong += (first + learner.run(rows, labels).nonzero()[0]).tolist()
+            record.run(rows, labels)
             continue
         for row, label in zip(rows, map(bool, labels)):
-            mistake = learner.update(row, label)
-            wrong += [learner.rows] * mistake
+            mistake = bool(record.run([row], [label])[0])
             step = {"row": learner.rows, "label": label, "prediction": label != mistake, "mistakes": learner.mistakes}
             if live:
                 change = f"  MISTAKE {learner.mistakes}, now: {learner.describe(names)}" if mistake else ""
                 say(f"row {learner.rows}: predicted {_WORD[label != mistake]}, told {_WORD[label]}{change}")
-                sys.stdout.flush()
+                flush()
             else:
                 trace.append(step | {"hypothesis": learner.describe(names)})
 
 
-def _conclude(learner: Learner, names: list[str], json: bool, more: dict[str, Any]) -> None:
-    bound, hypothesis = learner.bound, learner.describe(names)
-    refuted = getattr(learner, "refuted", False) or bound is not None and learner.mistakes > bound
+def _conclude(record: Record, names: list[str], json: bool, more: dict[str, Any]) -> None:
+    learner = record.learner
+    bound, hypothesis, refuted = learner.bound, learner.describe(names), record.refuted()
     if json:
         counts = {"variables": learner.n, "rows": learner.rows, "mistakes": learner.mistakes, "bound": bound}
         say(json_text(counts | {"promise": learner.promise, "refuted": refuted, "hypothesis": hypothesis} | more))
@@ -71,6 +67,8 @@ def _conclude(learner: Learner, names: list[str], json: bool, more: dict[str, An
     say(f"Bound: {learner.promise}, with n = {learner.n}.\nHypothesis: {hypothesis}")
     if refuted:
         say("The bound does not apply: these mistakes show that nothing of that kind fits the rows.")
+    elif refuted is None:
+        say("These mistakes go against the bound's assumption. consist solve gives a checked answer.")
 
 
 def online(
@@ -121,7 +119,7 @@ def online(
         names, labels = [f"x{i}" for i in range(1, n + 1)], duel(student, n).labels
         target = " or ".join(name for name, label in zip(names, labels) if label) or "never"
         (note if json else say)(f"The adversary's labels all fit this disjunction: {target}")
-        _conclude(student, names, json, {"labels": labels})
+        _conclude(Record(student), names, json, {"labels": labels})
         return
     saved, columns = saving.load_with_columns(resume) if resume else (None, None)
     if saved and (not columns or learner and type(saving.named_learner(learner, 1)) is not type(saved)):
@@ -136,12 +134,12 @@ def online(
         student = student if saved or rest else _perceptron(*first, len(names))
         student.ratio = None if saved else student.ratio
     (note if json else say)("Streaming rows." if rest else " ".join(loaded.notes))
-    before, steps, wrong = (student.rows, student.mistakes), list[Any]() if trace else None, list[int]()
+    before, steps, record = (student.rows, student.mistakes), list[Any]() if trace else None, Record(student)
     try:
-        _follow(student, chain([first], rest or ()), names, steps, not json, wrong)
+        _follow(record, chain([first], rest or ()), names, steps, not json)
+        _conclude(record, names, json, {"mistake_rows": record.mistake_rows} | ({"trace": steps} if trace else {}))
     finally:
         if save:
             saving.save(student, save, asdict(variables))
     if plot:
-        plot_mistakes(wrong, student.rows, student.bound, plot, before)
-    _conclude(student, names, json, {"mistake_rows": wrong} | ({"trace": steps} if trace else {}))
+        plot_mistakes(record.mistake_rows, student.rows, student.bound, plot, before)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from consist.least.checked import confirm
 from consist.logic.literals import Literals
 from consist.logic.narrow import ListEngine, WidthEngine, decision_list
 from consist.logic.terms import TermsEngine
@@ -18,7 +19,7 @@ from consist.model.labels import is_positive
 from consist.model.result import Job, Outcome
 from consist.model.sample import Sample
 from consist.online.elimination import Elimination
-from consist.online.learner import Online
+from consist.online.learner import Learner, Online
 from consist.online.lists import ListLearner
 
 
@@ -39,16 +40,31 @@ def _feed(learner: Online, X: Any, y: Sequence[bool], bound: int) -> clock.Steps
     return None
 
 
+def _decide_directly(sample: Sample, sought: RuleClass, job: Job, k: int) -> clock.Steps[Outcome]:
+    engine: Any = {"terms": TermsEngine, "width": WidthEngine, "list": ListEngine}[sought.family]
+    return engine(sample, sought, job).decide(k)
+
+
+def nothing_fits(sought: RuleClass, rows: Sequence[Any], labels: Sequence[bool]) -> bool:
+    """Whether the class has no hypothesis for these Boolean rows, as the checker confirms."""
+    sample, k = Sample(np.array(rows, bool), np.array(labels, bool)), int(sought.k)
+    outcome = clock.finish(_decide_directly(sample, sought, Job(), k))
+    confirm(sample, sought, k, 0, outcome)
+    return isinstance(outcome, Evidence)
+
+
 def to_consistency(learner: Online, X: Any, y: Any, bound: int) -> bool:
     """Whether the learner's class fits the rows; if so, the learner is left with a hypothesis that does.
 
     The learner must be fresh, keep its hypotheses in its class, and have `bound` as a proved mistake bound. It is fed
-    only its mistakes, which makes any learner conservative.
+    only its mistakes, which makes any learner conservative. A no is checked if the learner names its class.
     """
-    return (
-        clock.finish(_feed(learner, np.asarray(X) if hasattr(X, "columns") else X, list(map(is_positive, y)), bound))
-        is None
-    )
+    rows, labels = np.asarray(X) if hasattr(X, "columns") else X, list(map(is_positive, y))
+    fed = clock.finish(_feed(learner, rows, labels, bound))
+    sought = learner.sought if isinstance(learner, Learner) else None
+    if fed is not None and sought and not nothing_fits(sought, [rows[i] for i in fed], [labels[i] for i in fed]):
+        raise InputError(f"{bound} is no mistake bound for this learner: it made more on rows that its class fits")
+    return fed is None
 
 
 class OnlineEngine:
@@ -87,8 +103,7 @@ class OnlineEngine:
 
     def _evidence(self, fed: np.ndarray, k: int) -> clock.Steps[Evidence]:
         """The bound has decided. The direct algorithm turns the rows that broke it into something checkable."""
-        direct: Any = {"terms": TermsEngine, "width": WidthEngine, "list": ListEngine}[self.sought.family]
-        outcome = yield from self.job.as_checking(direct(self.sample.take(fed), self.sought, self.job).decide(k))
+        outcome = yield from self.job.as_checking(_decide_directly(self.sample.take(fed), self.sought, self.job, k))
         if not isinstance(outcome, Evidence):
             raise EngineFault("a learner passed its bound on rows that its class fits")
         return outcome.within(fed)

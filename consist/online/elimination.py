@@ -5,6 +5,7 @@ from itertools import islice
 from math import comb
 
 from consist.model.bits import members
+from consist.model.classes import Conjunction, Disjunction, KCnf, KDnf, RuleClass
 from consist.online.learner import Learner, Terms, brief, literal_name
 
 
@@ -37,6 +38,14 @@ class Elimination(Learner):
             return f"n + 1 if a {narrow} fits"
         part, form = ("term", "DNF") if self.dual else ("clause", "CNF")
         return f"1, and 1 for each {part} that survives the first mistake, if a {self.k}-{form} fits"
+
+    @property
+    def sought(self) -> RuleClass | None:
+        if self.monotone:
+            return None
+        if self.k == 1:
+            return Disjunction() if self.dual else Conjunction()
+        return KDnf(self.k) if self.dual else KCnf(self.k)
 
     def _objecting(self, row: int) -> int:
         return self.alive & self.terms.within(row if self.dual else ~row)

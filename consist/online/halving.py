@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from consist.model.bits import bits, marks
+from consist.model.classes import Conjunction, Disjunction, RuleClass
 from consist.model.errors import counted
 from consist.model.limits import at_most
 from consist.online.learner import Learner
@@ -44,6 +45,10 @@ class Halving(Learner):
     @property
     def promise(self) -> str:
         return f"log2(3^n + 1) if a {'disjunction' if self.dual else 'conjunction'} fits"
+
+    @property
+    def sought(self) -> RuleClass:
+        return Disjunction() if self.dual else Conjunction()
 
     def _votes(self, row: int) -> np.ndarray:
         return (self._left & ~row == 0) != self.dual

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 
 from consist.model.bits import bits, members
+from consist.model.classes import RuleClass
 from consist.model.errors import InputError
 from consist.model.limits import at_most
 
@@ -47,6 +48,11 @@ class Learner(ABC):
     @abstractmethod
     def promise(self) -> str:
         """The bound in words."""
+
+    @property
+    def sought(self) -> RuleClass | None:
+        """The class that the bound is about, if `solve` has it."""
+        return None
 
     @abstractmethod
     def _predict(self, row: Any) -> bool: ...

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from consist.model.bits import members
+from consist.model.classes import DecisionList, RuleClass
 from consist.online.learner import Learner, Terms, brief, literal_name
 
 
@@ -29,6 +30,11 @@ class ListLearner(Learner):
     @property
     def promise(self) -> str:
         return f"the number of rules times L + 1, if a list of L = {self.length} rules of width {self.k} fits"
+
+    @property
+    def sought(self) -> RuleClass | None:
+        is_any_length = self.length >= len(self.terms.sets) - 1
+        return DecisionList(self.k) if is_any_length and not self.monotone else None
 
     def _deciding(self, row: int) -> tuple[int, int]:
         fired = self.terms.within(row)

@@ -1,0 +1,39 @@
+"""What a run of a learner has seen: its mistakes, and the rows that may show that nothing in its class fits."""
+
+from typing import Any
+
+import numpy as np
+
+from consist.online.consistency import nothing_fits
+from consist.online.learner import Learner
+
+
+def is_past_its_bound(learner: Learner) -> bool:
+    return getattr(learner, "refuted", False) or learner.bound is not None and learner.mistakes > learner.bound
+
+
+class Record:
+    def __init__(self, learner: Learner) -> None:
+        self.learner = learner
+        self.mistake_rows: list[int] = []  # 1-based
+        self._lessons: set[tuple[bytes, bool]] = set()  # the rows that it learnt from, until it passed its bound
+
+    def run(self, rows: Any, labels: Any) -> np.ndarray:
+        """As `Learner.run`."""
+        learner, first = self.learner, self.learner.rows + 1
+        is_telling = learner.sought is not None and not is_past_its_bound(learner)
+        wrong = learner.run(rows, labels)
+        self.mistake_rows += (first + np.flatnonzero(wrong)).tolist()
+        if is_telling:
+            lessons = np.flatnonzero(wrong) if learner.conservative else range(len(wrong))
+            self._lessons.update((np.array(rows[i], bool).tobytes(), bool(labels[i])) for i in lessons)
+        return wrong
+
+    def refuted(self) -> bool | None:
+        """Whether the checker confirms that nothing fits. None if the bound was passed, but that cannot be checked."""
+        if not is_past_its_bound(self.learner):
+            return False
+        if self.learner.sought is None or not self._lessons:
+            return None
+        rows, labels = zip(*sorted(self._lessons))
+        return nothing_fits(self.learner.sought, [np.frombuffer(row, bool) for row in rows], labels) or None
