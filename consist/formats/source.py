@@ -30,14 +30,16 @@ def suffix(path: Where) -> str:
 
 @contextmanager
 def naming(path: Where) -> Iterator[None]:
-    """Put the file's name in front of any complaint."""
+    """Put the file's name in front of any complaint that has none yet."""
     name = "standard input" if str(path) == "-" else str(path)
     try:
         yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror or error}") from None
+    except (InputError, OSError) as error:
+        if isinstance(error, InputError) and error.names_its_file:
+            raise
+        named = InputError(f"{name}: {getattr(error, 'strerror', None) or error}")
+        named.names_its_file = True
+        raise named from None
 
 
 def unpacked(raw: BinaryIO) -> bytes:

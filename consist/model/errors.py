@@ -10,6 +10,8 @@ class ConsistError(Exception):
 class InputError(ConsistError, ValueError):
     """Bad input or usage. The message names the place and the cause."""
 
+    names_its_file = False
+
 
 class InvalidCertificate(ConsistError):
     """A certificate does not hold for the input that it was checked against."""

@@ -234,3 +234,18 @@ def test_growth_is_fitted_and_timeouts_count():
     assert (fit.exponential, round(fit.slope / np.log(2), 6), fit.censored) == (True, 0.1, 2)
     assert str(figures.growth([row(size, size**2 / 100) for size in (5, 10, 20, 40)])) == "n^(2.00 ± 0.00)"
     assert figures.par2([row(1, 10), row(1, 500)]) == 105
+
+
+def test_a_killed_dask_client_leaves_no_run_going(folder, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    (far := tmp_path / "far").mkdir()
+    monkeypatch.setenv("TMPDIR", str(far))
+    monkeypatch.setattr("consist.runs.cluster._IDLE_SECONDS", 0.1)
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path, "processes": False}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, protocol="tcp", **local) as cluster:
+        files, out = (folder / "5.hgr", folder / "0.hgr"), tmp_path / "r.jsonl"
+        client = start(tmp_path / "near", "batch", *files, "-o", out, "--scheduler", cluster.scheduler_address)
+        eventually(lambda: written(out) and any(sum(process.cpu_times()) > 2 for process in marked(far)))
+        client.kill()
+        client.communicate()
+        assert eventually(lambda: not marked(far))
