@@ -21,7 +21,7 @@ def shrink(question: Question, evidence: Evidence, seconds: float) -> tuple[np.n
 
     def decide(parts: np.ndarray) -> clock.Steps[Outcome]:
         part = problem.take(parts)
-        outcome = yield from engine_allowing(errors, part, sought, "auto", Job()).decide(k)
+        outcome = yield from engine_allowing(errors, part, sought, "auto", Job(exact=bool(question.faults))).decide(k)
         if not isinstance(outcome, Evidence):
             confirm(part, sought, k, errors, outcome)
         elif question.check:
@@ -35,8 +35,8 @@ def shrink(question: Question, evidence: Evidence, seconds: float) -> tuple[np.n
             return equal, True
         with clock.limited(max(0, seconds)):
             return irreducible(decide, evidence.parts)
-    except EngineFault as fault:
-        question.note_fallback(fault)
     except (LimitReached, MemoryError):
         pass
+    except Exception as error:  # the no itself has been checked, and must not be lost
+        question.note_fallback(error if isinstance(error, EngineFault) else EngineFault(repr(error)))
     return evidence.parts, False

@@ -17,7 +17,7 @@ from consist.least.errors import Tolerant
 from consist.least.size import least_k
 from consist.model import clock, limits
 from consist.model.classes import AndNet, Assignments, Colours, Count, HypothesisClass, checked_count, named_class
-from consist.model.errors import EngineFault, LimitReached
+from consist.model.errors import EngineFault, InternalError, LimitReached
 from consist.model.evidence import Evidence
 from consist.model.fields import whole_numbers
 from consist.model.hypergraph import Formula, Hypergraph
@@ -84,6 +84,7 @@ def unread(limit: LimitReached, start: float) -> Result:
 
 def _solve(question: Question) -> Result:
     start, job, reason = time.perf_counter(), Job(question.seed, question.jobs), None
+    failure: InternalError | None = None
     bounds = CheckedBounds(question.loaded.problem, question.sought, question.max_errors, trusting=not question.check)
     try:
         _search_with_fallback(question, job, bounds)
@@ -92,13 +93,16 @@ def _solve(question: Question) -> Result:
         reason += " while checking" if bounds.unchecked else ""
     except KeyboardInterrupt:
         reason = _INTERRUPTED
+    except EngineFault as fault:
+        reason = "internal error"
+        failure = question.internal_error(fault)
     unchecked = None
     if bounds.unchecked:
         hoped = copy(bounds)
         hoped.lower, hoped.evidence = bounds.unchecked
-        unchecked = replace(question.result(hoped, reason), check=None)
+        unchecked = replace(question.result(hoped, reason), check="skipped")
     checking = bounds.seconds + job.checking
-    return replace(
+    result = replace(
         question.result(bounds, reason),
         ilp_verdict=job.ilp_verdict,
         ilp_overruled=job.ilp_overruled,
@@ -106,23 +110,21 @@ def _solve(question: Question) -> Result:
         shrink=partial(shrink, question, bounds.evidence, clock.remaining()) if bounds.evidence else None,
         unchecked=unchecked,
     )
+    result.seconds["total"] = time.perf_counter() - start
+    if failure:
+        failure.result = result
+        raise failure
+    return result
 
 
 def _search_with_fallback(question: Question, job: Job, bounds: CheckedBounds) -> None:
     """The bounds hold only checked claims, so a second search can carry on from them."""
     try:
         _search(question, job, bounds)
-        return
     except EngineFault as fault:
-        first, job.exact = fault, True
-    try:
+        question.note_fallback(fault)
+        job.exact = True
         _search(question, job, bounds)
-    except EngineFault as fault:
-        raise question.internal_error(fault) from None
-    except LimitReached:
-        question.note_fallback(first)
-        raise
-    question.note_fallback(first)
 
 
 def _search(question: Question, job: Job, bounds: CheckedBounds) -> None:

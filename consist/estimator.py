@@ -66,12 +66,15 @@ class ConsistentClassifier(ClassifierMixin, BaseEstimator):
         result = solve(sample, sought, time_limit=share, seed=seed)
         if result.witness is not None:
             return result
+        is_narrowed = sought.k == "min" and result.answer == Answer.UNKNOWN
         if sought.k == "min":
             sought = replace(sought, k=result.bounds[0] if result.bounds else len(sample))
         left = None if self.time_limit is None else max(0, self.time_limit - result.seconds["total"])
         result = solve(sample, sought, max_errors="min", time_limit=left, seed=seed)
         if result.witness is None:  # too little time for anything but the majority label
             result = replace(solve(sample, sought, max_errors=len(sample)), answer=Answer.UNKNOWN, reason=result.reason)
+        if is_narrowed and result.errors:  # a larger k may make fewer
+            return replace(result, answer=Answer.UNKNOWN, reason="time limit", bounds=(0, result.errors))
         return result
 
     def fit(self, X: Any, y: Any) -> Self:

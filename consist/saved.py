@@ -35,7 +35,7 @@ def load_for(source: Any, result: Result, reading: Reading) -> Loaded:
 def checked_claim(loaded: Loaded, result: Result) -> str:
     """The claim, narrowed by how the input has just been read, and not by what the certificate says of that."""
     answer.check(loaded.problem, result)
-    return str(replace(result, reading=loaded.reading).claim)
+    return str(replace(result, reading=loaded.reading, check="valid").claim)
 
 
 def check(source: Problem | Where, certificate: Result | Where, **reading: Any) -> str:
@@ -57,4 +57,5 @@ def labelled(result: Result, rows: Any, reading: Reading) -> tuple[np.ndarray, l
 
 def predict(certificate: Result | Where, rows: Any, **reading: Any) -> np.ndarray:
     """Whether each row is positive. `rows` is a file, an array, a list of rows or a data frame."""
-    return labelled(opened(certificate), rows, Reading(**reading))[0]
+    result = certificate if isinstance(certificate, Result) else opened(certificate)
+    return labelled(result, rows, Reading(**reading))[0]

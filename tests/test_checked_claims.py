@@ -26,6 +26,7 @@ XOR = Sample([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
 LINE = Sample([[0], [1], [2]], [0, 1, 1])
 FALSE_NO = Conflicts.single(Conflict((0,), (1,), (1,), (1,)))
 FANO = generate_instance("steiner", size=7)
+planted = pytest.mark.filterwarnings("ignore::consist.model.errors.FallbackWarning")
 
 
 def ending_with(outcome):
@@ -38,18 +39,21 @@ def ending_with(outcome):
 
 @pytest.mark.parametrize("outcome", [FALSE_NO, None, "no", consist.Net(("x1",), (consist.Unit((0,), 0),))])
 @pytest.mark.parametrize("options", [{}, {"k": "min"}, {"max_errors": "min"}, {"k": "min", "max_errors": 1}])
+@planted
 def test_an_engine_that_goes_wrong_twice_is_an_internal_error(monkeypatch, outcome, options):
     monkeypatch.setattr(ConflictEngine, "decide", ending_with(outcome))
     with pytest.raises(InternalError, match=r"solve\(Sample\(\[\[0\], \[1\], \[2\]\].*AndNet.*seed=7"):
         solve(LINE, seed=7, **options)
 
 
+@planted
 def test_a_search_that_ends_with_its_bounds_apart_is_no_answer(monkeypatch):
     monkeypatch.setattr(Tolerant, "minimise", lambda *_: (cost for cost in ()))
     with pytest.raises(InternalError, match="before the bounds met"):
         solve(LINE, max_errors=1)
 
 
+@planted
 def test_an_internal_error_is_one_line_that_reproduces_it(monkeypatch, cli, write):
     monkeypatch.setattr(ConflictEngine, "decide", ending_with(FALSE_NO))
     path = write("x,b,y / 0,0,no / 1,0,yes")
@@ -81,6 +85,7 @@ def test_a_probe_that_answers_about_other_rows_gives_no_false_minimum(monkeypatc
         assert solve(XOR, "halfspace", max_errors="min").errors == 1
 
 
+@planted
 def test_a_bug_in_the_symmetry_clauses_does_not_fool_the_checker(monkeypatch):
     def every_point_has_colour_0(order, k):
         return [[encoding.has_colour(point, 0, k)] for point in order]
@@ -91,6 +96,7 @@ def test_a_bug_in_the_symmetry_clauses_does_not_fool_the_checker(monkeypatch):
         solve(FANO, k=3)
 
 
+@planted
 def test_brute_force_is_not_its_own_checker(monkeypatch):
     monkeypatch.setattr("consist.checking.brute.find", lambda *_: None)
     with pytest.raises(InternalError, match="disagree"):
@@ -177,6 +183,7 @@ def test_results_and_hypotheses_can_be_pickled():
     assert pickle.loads(pickle.dumps(solve(sample).witness)).columns.values == {"x1": ("a", "b", "c")}
 
 
+@planted
 def test_the_verifier_blames_no_rule_for_a_false_no(monkeypatch):
     monkeypatch.setattr(ConflictEngine, "decide", ending_with(FALSE_NO))
     with pytest.raises(InternalError):
@@ -261,3 +268,42 @@ def test_a_claim_names_an_unusual_label_or_header(write):
 def test_a_reading_option_is_never_ignored(call):
     with pytest.raises(InputError, match="does not apply"):
         call()
+
+
+def test_a_claim_names_the_spellings_that_were_merged(write):
+    assert "'CO' read as 'Co' in 'e'" in solve(write("e,y / Co,1 / CO,0 /  Co,1"), "halfspace").claim
+
+
+def test_an_unchecked_claim_says_so_until_it_is_checked(tmp_path):
+    consist.save_certificate(result := solve(XOR, "halfspace", check=False), saved := tmp_path / "c.json")
+    assert result.claim == consist.load_certificate(saved).claim == "no halfspace fits (not checked)"
+    assert consist.check(XOR, saved) == "no halfspace fits"
+
+
+@planted
+def test_an_internal_error_keeps_the_bounds_that_were_checked(monkeypatch):
+    decide = ConflictEngine.decide
+    monkeypatch.setattr(ConflictEngine, "decide", lambda self, k: (decide if k == 1 else ending_with(None))(self, k))
+    with pytest.raises(InternalError) as caught:
+        solve(XOR, k="min")
+    assert consist.check(XOR, caught.value.result) == "no AND of 1 unit fits"
+
+
+def test_a_bug_in_shrinking_does_not_lose_the_no(monkeypatch):
+    monkeypatch.setattr("consist.blame.irreducible", lambda *_: [][0])
+    with pytest.warns(FallbackWarning, match="IndexError"):
+        assert solve(XOR, "halfspace").conflict_rows == [1, 2, 3, 4]
+
+
+def test_the_estimator_claims_no_optimum_for_a_class_that_it_narrowed(monkeypatch):
+    def hurried(sample, sought, **options):
+        return solve(sample, sought, **options | ({"time_limit": 0} if sought.k == "min" else {}))
+
+    monkeypatch.setattr("consist.estimator.solve", hurried)
+    model = consist.ConsistentClassifier(k="min").fit([[0, 0], [0, 1], [1, 0], [1, 1]], XOR.labels)
+    assert (model.optimal_, model.error_bounds_) == (False, (0, 1))
+
+
+@pytest.mark.parametrize("size", [4e10, np.int64(4 * 10**10), "40G"])
+def test_a_memory_limit_is_any_number_or_a_size(size):
+    assert solve(XOR, memory_limit=size).answer == "yes"

@@ -1,6 +1,7 @@
 """consist solve"""
 
 import time
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from consist.formats.reader import load
 from consist.formats.source import check_outputs
 from consist.model import clock
 from consist.model.encoding import has_colour, variables
-from consist.model.errors import InputError, LimitReached
+from consist.model.errors import InputError, InternalError, LimitReached
 from consist.model.hypergraph import Assignment, Colouring
 from consist.model.limits import bytes_of
 from consist.model.result import Answer, Interrupted, Result
@@ -114,7 +115,8 @@ def solve(
     if json and competition:
         raise InputError("--json and --competition cannot be combined")
     check_outputs([file], [certificate, plot])
-    start, quiet, loaded, interrupted = time.perf_counter(), json or competition, None, False
+    start, quiet, loaded = time.perf_counter(), json or competition, None
+    interruption: Interrupted | None = None
     with Progress() as progress, clock.limited(limits.time_limit, bytes_of(limits.memory_limit), progress):
         try:
             loaded = load(file, reading)
@@ -131,18 +133,21 @@ def solve(
             options: Any = {"max_errors": max_errors, "engine": engine, "seed": seed, "jobs": jobs, "check": check}
             try:
                 result = dispatch.solve(loaded, sought, **options)
-            except Interrupted as interruption:
-                result, interrupted = interruption.result, True
+            except Interrupted as caught:
+                result, interruption = caught.result, caught
+            except InternalError as error:
+                if certificate and error.result is not None:
+                    _save(error.result, certificate)
+                raise
             result.seconds.update(read=read, total=read + result.seconds["total"])
-    try:
+    with ExitStack() as outputs:  # last first; each is tried, whatever became of the others
+        if plot and loaded:
+            outputs.callback(planes.plot, sample, result, plot)
+        outputs.callback(_report, result, loaded, json, competition)
         if certificate:
-            _save(result, certificate)
-    finally:
-        _report(result, loaded, json, competition)
-    if interrupted:
-        raise KeyboardInterrupt
-    if plot and loaded:
-        planes.plot(sample, result, plot)
+            outputs.callback(_save, result, certificate)
+    if interruption:
+        raise interruption
     if competition:
         return _COMPETITION[result.answer][1]
     return 3 if result.answer == Answer.UNKNOWN else 0

@@ -129,6 +129,8 @@ def certificate_text(result: Result) -> str:
         "witness": None if claimed.witness is None else witness_json(claimed.witness),
         "evidence": _evidence_json(claimed.evidence) if claimed.evidence else None,
     }
+    if claimed.check == "skipped":
+        document["checked"] = False
     if claimed.ruled_out:
         document["ruled_out"] = dict(zip(("k", "max_errors"), claimed.ruled_out))
     return json_text(document) + "\n"
@@ -172,6 +174,7 @@ def load(path: Where) -> Result:
             None if data["witness"] is None else witness_from(data["witness"], columns),
             None if data["evidence"] is None else _evidence_from(data["evidence"]),
             reading=reading,
+            check=None if data.get("checked", True) else "skipped",
             ruled_out=None if bound is None else (one(bound["k"], int), one(bound["max_errors"], int)),
         )
     except MALFORMED as error:

@@ -97,9 +97,10 @@ def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> 
             except InputError as error:
                 raise unfit(str(error)) from None
     if hasattr(source, "shape") or reading.about_columns:
-        reading.refuse("an array or a data frame", IN_MEMORY)
+        named = hasattr(source, "columns")
+        reading.refuse("an array or a data frame", (*IN_MEMORY, "header") if reading.header == named else IN_MEMORY)
         columns, rows = columns_of(source)
-        return _interpret("csv", Sheet(columns, np.arange(1, rows + 1), hasattr(source, "columns")), reading)
+        return _interpret("csv", Sheet(columns, np.arange(1, rows + 1), named), reading)
     reading.refuse("a graph or a list of sets")
     return Loaded(Hypergraph(source))
 

@@ -141,6 +141,17 @@ def _blank(column: Column) -> bool:
     return isinstance(column, Nominal) and column.values == ("",)
 
 
+def _respelled(table: Table) -> list[list[str]]:
+    """Each spelling that was merged into another: its column, itself, and the other. Padding is no spelling."""
+    return [
+        [column.name, text, value]
+        for column in table.columns
+        if isinstance(column, Nominal) and column.written
+        for text in dict.fromkeys(map(str.strip, column.written.values))
+        if " ".join(text.split()) != (value := column.values[column.code(text)])
+    ]
+
+
 def sample_of(sheet: Sheet, reading: Reading) -> Loaded:
     names, notes = sheet.names, list(sheet.notes)
     ignored, kept, nominal = (positions_of(group, names) for group in (reading.ignore, reading.keep, reading.nominal))
@@ -185,5 +196,5 @@ def sample_of(sheet: Sheet, reading: Reading) -> Loaded:
         "decimal": reading.decimal,
         "drop_incomplete": reading.drop_incomplete,
     }
-    schema = schema_of(sample) | {"names": names, "labels": sides}
+    schema = schema_of(sample) | {"names": names, "labels": sides, "respelled": _respelled(table)}
     return Loaded(sample, notes, {"options": options, "table": schema, "dropped": dropped})

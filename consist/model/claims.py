@@ -52,6 +52,7 @@ def _how_read(reading: dict[str, Any]) -> list[str]:
         parts.append("the first row as a header")
     if ignored := [names[position - 1] for position in options["ignore"]]:
         parts.append(f"without {_named('column', ignored)}")
+    parts += [f"{text!r} read as {value!r} in {column!r}" for column, text, value in table.get("respelled", ())]
     if dropped := reading["dropped"]:
         parts.append(f"without incomplete {'row' if len(dropped) == 1 else 'rows'} {runs_of(dropped, None)}")
     return parts

@@ -1,6 +1,7 @@
 """The errors that the project raises on purpose."""
 
 from collections.abc import Iterable
+from typing import Any
 
 
 class ConsistError(Exception):
@@ -23,6 +24,8 @@ class LimitReached(ConsistError):
 
 class InternalError(ConsistError):
     """A bug in consist, caught before it became an answer. The message says how to reproduce it."""
+
+    result: Any = None  # from `solve`: an unknown that holds the bounds that were checked before
 
 
 class EngineFault(InternalError):

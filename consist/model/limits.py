@@ -1,5 +1,6 @@
 """Sizes past which input is refused. docs/input.md lists them."""
 
+import math
 import re
 
 from consist.model.errors import InputError, quoted
@@ -19,10 +20,10 @@ def at_most(count: int, limit: int, what: str) -> None:
         raise InputError(f"{count:,} {what} is past the limit of {limit:,}")
 
 
-def bytes_of(size: str | int | None) -> int | None:
+def bytes_of(size: str | float | None) -> int | None:
     """From a size such as 500M or 1.5 GB. Units are powers of 1024."""
-    if size is None or isinstance(size, int):
-        return size
+    if not isinstance(size, str):
+        return None if size is None or size == math.inf else int(size)
     match = re.fullmatch(r"\s*(\d{1,15}(?:\.\d+)?)\s*(?:([kmgt])i?)?b?\s*", size, re.I)
     if not match or not float(match[1]):
         raise InputError(f"--memory-limit takes a size such as 500M or 4G, not {quoted(size)}")

@@ -105,7 +105,7 @@ class Result:
     reading: dict[str, Any] = field(default_factory=dict)  # how the input file was read
     shrink: Callable[[], tuple[np.ndarray, bool]] | None = field(default=None, repr=False)
     ruled_out: tuple[int | None, int] | None = None  # the k and errors that `evidence` excludes, short of an answer
-    check: str | None = None  # "valid"; "skipped" if evidence went unchecked on request; None if nothing is claimed
+    check: str | None = None  # "valid"; "skipped" if its evidence went unchecked; None if nothing is claimed
     unchecked: "Result | None" = field(default=None, repr=False)  # what a limit kept from being checked
     faults: list[str] = field(default_factory=list)  # claims of the engine's that failed their check
     source: str | None = None  # the input file
@@ -125,13 +125,14 @@ class Result:
             return self
         if self.unchecked is not None:
             return self.unchecked.certified
+        closed: dict[str, Any] = {"reason": None, "bounds": None, "shrink": None}
         if self.witness is not None and self.k is not None:
             sought, errors = replace(self.sought, k=self.k), self.errors or 0
-            return replace(self, answer=Answer.YES, sought=sought, max_errors=errors, reason=None, bounds=None)
+            return replace(self, answer=Answer.YES, sought=sought, max_errors=errors, **closed)
         if self.ruled_out is not None:
             k, errors = self.ruled_out
             sought = replace(self.sought, k=k or "min")
-            return Result(Answer.NO, sought, k, errors, None, evidence=self.evidence, reading=self.reading)
+            return replace(self, answer=Answer.NO, sought=sought, k=k, max_errors=errors, ruled_out=None, **closed)
         return None
 
     @property
@@ -148,6 +149,8 @@ class Result:
     def claim(self) -> str | None:
         """The statement, with all that narrows it: what was left out, the label, nominal columns and negations."""
         scope = claims.scope(self.sought, self.reading)
+        if self.check == "skipped":
+            scope.append("not checked")
         return f"{self.statement} ({'; '.join(scope)})" if self.statement and scope else self.statement
 
     @cached_property
@@ -191,3 +194,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__()
         self.result = result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Interrupted, (self.result,)

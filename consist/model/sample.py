@@ -49,9 +49,9 @@ class Table:
         return data
 
     @staticmethod
-    def by_position(data: Any, header: Header) -> "Table":
-        """A table from rows that have the header's columns in its order, whatever they call them."""
-        return Table._read(*cells_of(data, header), header)
+    def by_position(data: Any, names: Sequence[str]) -> "Table":
+        """A table from rows that have these columns in this order, whatever they call them."""
+        return Table._read(*cells_of(data, names), names if isinstance(names, Header) else Header(()))
 
     @staticmethod
     def _read(parts: list[tuple[str, Any]], rows: int, header: Header) -> "Table":
