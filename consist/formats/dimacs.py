@@ -16,7 +16,7 @@ from consist.model.ragged import Ragged
 
 def read_cnf(text: str, reading: Reading) -> Loaded:
     variables, count, line, text = problem_line(text, "cnf")
-    numbers = integer_lines(re.sub(r"%\s*0?\s*$", "", text))  # SATLIB's ending is no empty clause
+    numbers = integer_lines(re.sub(r"%\s*+0?\s*+$", "", text))  # SATLIB's ending is no empty clause
     stream = numbers.items
     if (outside := np.flatnonzero(np.abs(stream) > variables)).size:
         place = numbers.owners[outside[0]] + 1

@@ -5,6 +5,7 @@ from typing import Any
 
 from consist.formats.jsontext import json_text, parse_json
 from consist.formats.options import Loaded, Reading
+from consist.formats.stored import fault
 from consist.model.errors import InputError
 from consist.model.hypergraph import Hypergraph
 
@@ -35,7 +36,7 @@ def read_hif(text: str, reading: Reading) -> Loaded:
     try:
         fastjsonschema.validate({"$schema": "http://json-schema.org/draft-07/schema#", **_SCHEMA}, document)
     except fastjsonschema.JsonSchemaValueException as error:
-        raise InputError(f"not valid HIF: {error.message.replace('data', 'the document', 1)[:200]}") from None
+        raise InputError(f"not valid HIF: {fault(error).replace('data', 'the document', 1)}") from None
     nodes, edges, incidences = (document.get(part, []) for part in ("nodes", "edges", "incidences"))
     sets: dict[Hashable, list[Hashable]] = {record["edge"]: [] for record in (*edges, *incidences)}
     for record in incidences:

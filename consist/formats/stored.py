@@ -2,19 +2,25 @@
 
 from typing import Any, TypeVar
 
-from consist.formats.jsontext import parse_json
+from consist.formats.jsontext import long_integers, parse_json
 from consist.formats.source import Where, decode, naming, read_bytes
 from consist.model.errors import InputError, quoted
 
 T = TypeVar("T")
 MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, ZeroDivisionError)
+_LONGEST_FAULT = 200  # characters
+
+
+def _shown(value: Any) -> str:
+    with long_integers():
+        return quoted(value)
 
 
 def check_format(document: Any, name: str, version: int) -> None:
     if not isinstance(document, dict) or document.get("format") != name:
         raise InputError(f"this is not a {name.replace('-', ' ')}")
     if document.get("version") != version:
-        raise InputError(f"its format has version {quoted(document.get('version'))}; this release reads {version}")
+        raise InputError(f"its format has version {_shown(document.get('version'))}; this release reads {version}")
 
 
 def read_stored(path: Where, name: str, version: int) -> dict[str, Any]:
@@ -26,7 +32,7 @@ def read_stored(path: Where, name: str, version: int) -> dict[str, Any]:
 
 def one(value: Any, kind: type[T]) -> T:
     if type(value) is not kind:
-        raise TypeError(f"expected {kind.__name__}, not {quoted(value)}")
+        raise TypeError(f"expected {kind.__name__}, not {_shown(value)}")
     return value
 
 
@@ -40,5 +46,16 @@ def many(values: Any, kind: type[T]) -> tuple[T, ...]:
     return tuple(values)
 
 
-def fault(error: Exception) -> str:
-    return f"the field {error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+def within(value: Any, least: int, most: int) -> int:
+    if not least <= one(value, int) <= most:
+        raise ValueError(f"expected a whole number from {least:,} to {most:,}, not {_shown(value)}")
+    return value
+
+
+def fault(error: BaseException) -> str:
+    """One short line, although the error may quote anything that the file holds."""
+    if isinstance(error, KeyError):
+        return f"the field {_shown(error.args[0])} is missing or unknown"
+    text = str(error)
+    line = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text[:_LONGEST_FAULT])
+    return line if len(text) <= _LONGEST_FAULT else line + "..."
