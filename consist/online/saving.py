@@ -7,8 +7,9 @@ from typing import Any
 
 from consist.formats.jsontext import json_text
 from consist.formats.source import Where, naming, write_text
-from consist.formats.stored import MALFORMED, fault, one, read_stored
-from consist.model.errors import InputError, unknown_name
+from consist.formats.stored import MALFORMED, fault, many, one, optional, read_stored, within
+from consist.model import limits
+from consist.model.errors import InputError, counted, unknown_name
 from consist.online.elimination import Elimination
 from consist.online.halving import Halving
 from consist.online.learner import Learner
@@ -16,6 +17,8 @@ from consist.online.linear import Perceptron, Winnow
 from consist.online.lists import ListLearner
 
 FORMAT, VERSION = "consist-learner", 1
+_LARGEST_COUNT = 10**18
+_LARGEST_POWER = 50_000_000  # of a weight in Winnow, which adds numbers of that many bits
 
 # From n and k, which is a width, or for Winnow the number of relevant literals.
 LEARNERS: dict[str, Callable[[int, int | None], Learner]] = {
@@ -66,7 +69,7 @@ def _unpacked(value: Any, like: Any) -> Any:
 
 
 def save(learner: Learner, path: Where, columns: dict[str, Any] | None = None) -> None:
-    """`columns` is kept for the caller, to say how rows become variables."""
+    """`columns` holds the fields of `rows.Variables`, which say how rows become variables."""
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -81,18 +84,68 @@ def save(learner: Learner, path: Where, columns: dict[str, Any] | None = None) -
     write_text(path, [json_text(document) + "\n"])
 
 
+def _check_settings(settings: Any) -> None:
+    for name, value in one(settings, dict).items():
+        if name in ("dual", "monotone"):
+            one(value, bool)
+        elif name == "ratio":
+            optional(value, int)
+        else:
+            within(value, 1 if name == "k" else 0, _LARGEST_COUNT)
+
+
+def _check_columns(fields: Any, n: int) -> None:
+    if set(one(fields, dict)) != {"columns", "positive"}:
+        raise ValueError("its columns must have the fields columns and positive")
+    optional(fields["positive"], str)
+    kinds = one(fields["columns"], dict).values()
+    variables = sum(1 if kind in ("boolean", "number") else len(many(kind, str)) for kind in kinds)
+    if variables != n:
+        raise ValueError(f"its columns make {counted(variables, 'variable')}, not {n:,}")
+
+
+def _check_subset(part: Any, whole: int) -> None:
+    if one(part, int) & ~whole:
+        raise ValueError("its memory holds a term that it does not have")
+
+
+def _check_memory(fresh: Learner, memory: dict[str, Any]) -> None:
+    """That learning can go on from it."""
+    match fresh:
+        case Elimination() | Halving():
+            _check_subset(memory["alive"], fresh.alive)
+        case ListLearner():
+            for no, yes in memory["levels"]:
+                _check_subset(no | yes, fresh.terms.all)
+            if not any((no | yes) & 1 for no, yes in memory["levels"]):
+                raise ValueError("its list has no rule that always fires")
+        case Winnow():
+            for power in memory["powers"]:
+                within(power, -_LARGEST_POWER, _LARGEST_POWER)
+
+
+def _learner_from(document: dict[str, Any]) -> Learner:
+    n = within(document["n"], 0, limits.COLUMNS)
+    _check_settings(document["settings"])
+    if document["columns"] is not None:
+        _check_columns(document["columns"], n)
+    learner = _KINDS[document["kind"]](n, **document["settings"])
+    learner.rows = within(document["rows"], 0, _LARGEST_COUNT)
+    learner.mistakes = within(document["mistakes"], 0, learner.rows)
+    memory = {name: _unpacked(document["memory"][name], getattr(learner, name)) for name in learner.memory}
+    _check_memory(learner, memory)
+    for name, value in memory.items():
+        setattr(learner, name, value)
+    learner.describe(["x"] * n)  # fails on a weight that is too long to write
+    return learner
+
+
 def load_with_columns(path: Where) -> tuple[Learner, dict[str, Any] | None]:
     document = read_stored(path, FORMAT, VERSION)
     with naming(path):
         try:
-            learner = _KINDS[document["kind"]](one(document["n"], int), **document["settings"])
-            learner.rows, learner.mistakes = one(document["rows"], int), one(document["mistakes"], int)
-            for name in learner.memory:
-                setattr(learner, name, _unpacked(document["memory"][name], getattr(learner, name)))
-            learner.describe(["x"] * learner.n)
-            learner.predict([0] * learner.n)
-            return learner, document["columns"]
-        except (*MALFORMED, StopIteration) as error:
+            return _learner_from(document), document["columns"]
+        except MALFORMED as error:
             raise InputError(f"the saved learner is malformed: {fault(error)}") from None
 
 
