@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from consist.formats.source import Where, naming
-from consist.formats.stored import MALFORMED, fault
+from consist.formats.stored import MALFORMED, fault, one, optional, within
 from consist.model.errors import InputError
 from consist.runs.runner import Summary
-from consist.runs.store import read_results
+from consist.runs.store import Record, read_results
 
 K = TypeVar("K", bound=Hashable)
+_LARGEST = 10**12  # of a time, size or density: past any run, and well within what fits and plots can take
 
 
 @dataclass(frozen=True)
@@ -50,25 +51,55 @@ class Row:
         )
 
 
+def _amount(value: Any, name: str) -> Any:
+    if type(value) not in (int, float) or not 0 <= value <= _LARGEST:
+        raise ValueError(f"the {name} must be a number from 0 to {_LARGEST:.0e}")
+    return value
+
+
+def _time_limit(value: Any) -> float | None:
+    """One that no run could reach is none."""
+    return None if value is None or value > _LARGEST else _amount(value, "time limit")
+
+
+def _row(record: Record) -> Row:
+    parameters = one(record["parameters"], dict)
+    within(parameters.get("size", 0), 0, _LARGEST)
+    _amount(parameters.get("density", 0), "density")
+    row = Row(
+        file=record["file"],
+        engine=record["engine"],
+        answer=record["answer"],
+        seconds=float(_amount(record["seconds"]["total"], "time")),
+        stop=record["stop"],
+        k=optional(record.get("k"), int),
+        errors=optional(record.get("errors"), int),
+        check=optional(record.get("check"), str),
+        reason=optional(record.get("reason"), str),
+        seed=one(record["seed"], int),
+        time_limit=_time_limit(record.get("time_limit")),
+        peak_memory=one(record["peak_memory"], int),
+        ilp_overruled=bool(record.get("ilp_overruled")),
+        instance=record["instance"],
+        family=optional(record.get("family"), str),
+        parameters=parameters,
+        options=one(record["options"], dict),
+    )
+    repr(row)  # fails on a number that is too long to write
+    return row
+
+
 def load_rows(paths: Sequence[Where]) -> tuple[list[Row], Summary]:
     """The latest run in each slot, and their failures."""
-    latest: dict[str, tuple[Row, dict[str, Any]]] = {}
+    latest: dict[str, tuple[Row, Record]] = {}
     for path in paths:
         for record in read_results(path):
             with naming(path):
                 try:
-                    fields: Any = {name: record.get(name) for name in Row.__dataclass_fields__}
-                    fields |= {
-                        "seconds": float(record["seconds"]["total"]),
-                        "ilp_overruled": bool(fields["ilp_overruled"]),
-                    }
-                    fields |= {name: dict(record[name]) for name in ("parameters", "options")}
+                    row, expected = _row(record), optional(record.get("expected"), str)
                 except MALFORMED as error:
                     raise InputError(f"a result is malformed: {fault(error)}") from None
-            latest[record["slot"]] = (
-                Row(**fields),
-                fields | {name: record.get(name) for name in ("minimised", "expected")},
-            )
+            latest[record["slot"]] = row, vars(row) | {"minimised": record.get("minimised", []), "expected": expected}
     if not latest:
         raise InputError(f"{', '.join(map(str, paths)) or 'report'}: there are no results")
     summary = Summary()
@@ -139,7 +170,7 @@ class Growth:
 def growth(rows: Sequence[Row]) -> Growth | None:
     """Whichever law fits the medians better. It takes three sizes."""
     every = medians(rows)
-    known = {size: seconds for size, seconds in every.items() if 0 < seconds < np.inf}
+    known = {size: seconds for size, seconds in every.items() if size > 0 and 0 < seconds < np.inf}
     if len(known) < 3:
         return None
     y, fits = np.log(list(known.values())), []

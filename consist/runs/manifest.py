@@ -2,15 +2,19 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from consist.formats.source import Where, naming, read_toml, suffix
 from consist.model.errors import InputError, quoted
+from consist.model.limits import at_most
 from consist.runs.plan import checked_limits, checked_options
 
 _NOT_INSTANCES = (".md", ".jsonl", ".toml", ".py", ".html", ".png", ".svg", ".pdf", ".drat")
+_LONGEST_NAME = 4096  # the most that Linux takes for a path
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class Entry(NamedTuple):
@@ -40,6 +44,12 @@ def _expand(pattern: str, skipped: Sequence[Path]) -> list[str]:
     return files
 
 
+def _check_name(file: str) -> None:
+    if _CONTROL.search(file):
+        raise InputError(f"the file name {quoted(file)} has a control character; is a backslash unescaped?")
+    at_most(len(file), _LONGEST_NAME, "characters in a file name")
+
+
 def _listed(path: str, skipped: Sequence[Path]) -> Iterator[Entry]:
     document = read_toml(path)
     with naming(path):
@@ -53,6 +63,7 @@ def _listed(path: str, skipped: Sequence[Path]) -> Iterator[Entry]:
             try:
                 if not isinstance(file, str) or expected not in (None, "yes", "no"):
                     raise InputError(f"it needs a file, and may expect yes or no (not {quoted(expected)})")
+                _check_name(file)
                 limits = checked_limits(fields.pop("time_limit", None), fields.pop("memory_limit", None))
                 options, names = checked_options(fields), _expand(os.path.join(os.path.dirname(path), file), skipped)
             except InputError as error:

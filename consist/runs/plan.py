@@ -1,5 +1,6 @@
 """What batches and studies share: their options, checked before any run, and their engines."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -20,6 +21,22 @@ def split(values: Iterable[Any] | str) -> list[str]:
     return list(dict.fromkeys(part.strip() for item in items for part in str(item).split(",") if part.strip()))
 
 
+def _check_type(name: str, value: Any) -> None:
+    """A manifest can give an option any TOML value."""
+    if name in ("header", "negations", "drop_incomplete") and not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false")
+    if name in ("format", "decimal", "encoding", "sheet") and not isinstance(value, str):
+        raise InputError(f"{name} must be text")
+    if name == "positive" and not isinstance(value, str | int | float):
+        raise InputError("positive must be text or a number")
+    if name == "label" and not isinstance(value, str | int):
+        raise InputError("label must be a column's name or position")
+    if name in ("ignore", "keep", "nominal"):
+        columns = value if isinstance(value, list | tuple) else [value]
+        if not all(isinstance(column, str | int) for column in columns):
+            raise InputError(f"{name} must list columns by name or position")
+
+
 def checked_options(given: dict[str, Any]) -> dict[str, Any]:
     """In one spelling, without those left at their defaults."""
     options = {name.strip().lower().replace("-", "_"): value for name, value in given.items()}
@@ -27,9 +44,8 @@ def checked_options(given: dict[str, Any]) -> dict[str, Any]:
     for name in sorted(set(options) - set(_OPTIONS)):
         raise unknown_name("option", name, _OPTIONS)
     options = {name: value for name, value in options.items() if value not in (None, (), [], "")}
-    for name in {"header", "negations", "drop_incomplete"} & set(options):
-        if not isinstance(options[name], bool):
-            raise InputError(f"{name} must be true or false")
+    for name, value in options.items():
+        _check_type(name, value)
     if "k" in options:
         options["k"] = checked_count(options["k"], 1, "-k")
     if "max_errors" in options:
@@ -51,9 +67,12 @@ def contenders(engines: Sequence[str] | str, solvers: Sequence[str]) -> list[dic
     return [{"engine": name} for name in names] + [{"engine": n, "command": command} for n, command in outside.items()]
 
 
-def checked_limits(time_limit: Any, memory_limit: int | str | None) -> dict[str, Any]:
-    if not isinstance(time_limit, int | float | None):
+def checked_limits(time_limit: Any, memory_limit: Any) -> dict[str, Any]:
+    past_floats = isinstance(time_limit, int) and abs(time_limit) > sys.float_info.max
+    if past_floats or not isinstance(time_limit, int | float | None):
         raise InputError("the time limit must be a number of seconds")
+    if not isinstance(memory_limit, int | str | None) or isinstance(memory_limit, int) and memory_limit < 0:
+        raise InputError("the memory limit must be a number of bytes, or a size such as 500M or 4G")
     with clock.limited(time_limit):
         return {
             "time_limit": None if time_limit is None else float(time_limit),

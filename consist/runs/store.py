@@ -27,6 +27,16 @@ _FIELDS = {
 }
 
 
+def _check_fields(record: Record) -> None:
+    for name, kind in _FIELDS.items():
+        if not isinstance(record.get(name), kind):
+            raise InputError(f"the field {name} is missing")
+    if record["answer"] not in ("yes", "no", "unknown", "error"):
+        raise InputError("the answer must be yes, no, unknown or error")
+    if record.get("minimised", []) not in ([], ["k"], ["errors"], ["k", "errors"]):
+        raise InputError("the field minimised can only list k and errors")
+
+
 def _records(stream: BinaryIO) -> Iterator[Record]:
     """Leaves the stream at the end of the last whole line. Only a crash leaves more, and that is no result."""
     for number, line in enumerate(stream, 1):
@@ -37,8 +47,7 @@ def _records(stream: BinaryIO) -> Iterator[Record]:
             try:
                 record = parse_json(line.decode("utf-8-sig", "replace"), nested=False)
                 check_format(record, FORMAT, VERSION)
-                if missing := [name for name, kind in _FIELDS.items() if not isinstance(record.get(name), kind)]:
-                    raise InputError(f"the field {missing[0]} is missing")
+                _check_fields(record)
             except InputError as error:
                 raise InputError(f"line {number} is not a line of a results file ({error})") from None
             yield record
