@@ -148,6 +148,7 @@ def test_a_learner_that_could_not_go_on_is_refused_as_it_loads(saved, name, path
         ("errors", "evidence.errors", TOO_LONG),
         ("and-net", "evidence.refutation.k", TOO_LONG),
         ("and-net", "evidence.refutation.k", 10**7),
+        ("terms", "evidence.refutation.k", 99_999),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -155,9 +156,9 @@ def test_a_certificate_with_an_outsize_field_is_refused_briefly(saved, name, pat
     assert complaint(consist.check, CASES[name][0], saved(json_text(changed(DOCUMENTS[name], path, value))))
 
 
-@pytest.mark.parametrize("label", [3, TOO_LONG])
-def test_a_certificate_whose_label_is_a_feature_or_no_column_is_refused(saved, label):
-    path = saved(json_text(changed(trained("conjunction"), "reading.options.label", label)))
+@pytest.mark.parametrize(("option", "value"), [("label", 3), ("label", TOO_LONG), ("nominal", [TOO_LONG])])
+def test_a_certificate_whose_options_do_not_suit_its_columns_is_refused(saved, option, value):
+    path = saved(json_text(changed(trained("conjunction"), f"reading.options.{option}", value)))
     assert complaint(consist.check, saved(TRAINING, "training.csv"), path)
     complaint(consist.predict, path, saved("9,1,red\n", "rows.csv"))
 
