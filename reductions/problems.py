@@ -11,6 +11,8 @@ import consist
 from consist import Assignment, Formula, Hypergraph, Net, Sample
 from consist.checking.witness import check_witness
 from consist.engines import ENGINES
+from consist.formats.stored import within
+from consist.model import limits
 from consist.model.classes import Assignments, HypothesisClass, named_class
 from consist.model.ragged import Ragged
 from consist.model.result import Result
@@ -85,6 +87,8 @@ class Solvable(Problem):
 
     def load(self, text: str) -> Instance:
         data = ast.literal_eval(text)
+        for count in {"columns", "points", "variables"} & set(data):
+            within(data[count], 0, limits.COLUMNS)
         if self.kind is Sample:
             return instances.table(data["rows"], data["labels"], data["columns"], data["k"])
         if self.kind is Hypergraph:

@@ -12,6 +12,7 @@ from consist.formats.source import Where, naming, write_text
 from consist.formats.stored import MALFORMED, fault, read_stored
 from consist.model import clock
 from consist.model.errors import counted, unknown_name
+from consist.model.fields import whole_numbers
 from reductions import cases
 from reductions.cases import Counterexample, Tally
 from reductions.catalogue import get, source_of
@@ -72,6 +73,7 @@ def _report(name: str, tally: Tally, settings: Settings, seconds: float) -> Repo
 
 def settings_of(**options: Any) -> Settings:
     settings = Settings(**options)
+    whole_numbers([settings.size, settings.count, settings.random_size, settings.witnesses, settings.seed], "settings")
     if settings.engine not in (engines := ("auto", "conflict", "ilp", "sat", "brute")):
         raise unknown_name("engine", settings.engine, engines)
     if min(settings.size, settings.count, settings.witnesses - 4) < 0 or not settings.time_limit > 0:
@@ -147,7 +149,7 @@ def replay(rule: Reduction, path: Where) -> Trial:
 
     with naming(path):
         try:
-            instance, settings = rule.source.load(document["instance"]), Settings(**document["settings"])
+            instance, settings = rule.source.load(document["instance"]), settings_of(**document["settings"])
         except (*MALFORMED, SyntaxError) as error:
             raise InputError(f"this is no instance of {rule.source.name}: {fault(error)}") from None
     with alarms():

@@ -9,8 +9,9 @@ from consist.formats.integers import integer_lines, spelled_lines
 from consist.formats.jsontext import json_text
 from consist.formats.options import Reading, header_of
 from consist.formats.source import Where, check_outputs, write_text
-from consist.formats.stored import MALFORMED, fault, many, one, optional, read_stored
+from consist.formats.stored import MALFORMED, fault, many, one, optional, read_stored, within
 from consist.model import evidence as kinds
+from consist.model import limits
 from consist.model.classes import named_class
 from consist.model.errors import InputError, InvalidCertificate
 from consist.model.ragged import Ragged
@@ -25,6 +26,14 @@ def _from_one(numbers: Any) -> list[int]:
 
 def _from_zero(numbers: Any) -> np.ndarray:
     return np.array(many(numbers, int), np.int64) - 1
+
+
+def _count(value: Any) -> int:
+    return within(value, 0, limits.POINTS)
+
+
+def _optional_count(value: Any) -> int | None:
+    return None if value is None else _count(value)
 
 
 def _stream_text(stream: np.ndarray) -> str:
@@ -59,7 +68,7 @@ def _refutation_from(data: dict[str, Any] | None) -> kinds.Refutation | None:
     if data is None:
         return None
     points, order = _from_zero(data["points"]), _from_zero(data["order"])
-    return kinds.Refutation(one(data["k"], int), points, order, _proof_from(data["proof"]))
+    return kinds.Refutation(_count(data["k"]), points, order, _proof_from(data["proof"]))
 
 
 def _conflict_json(conflict: kinds.Conflict) -> dict[str, Any]:
@@ -101,14 +110,14 @@ def _evidence_from(data: dict[str, Any]) -> kinds.Evidence:
         case "conflicts":
             return kinds.Conflicts(tuple(map(_conflict_from, data["conflicts"])), _refutation_from(data["refutation"]))
         case "stuck":
-            return kinds.Stuck(_from_zero(data["rows"]), optional(data["k"], int))
+            return kinds.Stuck(_from_zero(data["rows"]), _optional_count(data["k"]))
         case "exhausted":
-            return kinds.Exhausted(_from_zero(data["parts"]), optional(data["k"], int))
+            return kinds.Exhausted(_from_zero(data["parts"]), _optional_count(data["k"]))
         case "neither-gate":
             return kinds.NeitherGate(_evidence_from(data["and"]), _evidence_from(data["or"]))
         case "too-many-errors":
             cores = tuple(map(_evidence_from, data["cores"]))
-            return kinds.TooManyErrors(one(data["errors"], int), cores, _stream(data["tree"]))
+            return kinds.TooManyErrors(_count(data["errors"]), cores, _stream(data["tree"]))
     raise ValueError("the evidence is of an unknown kind")
 
 
@@ -142,20 +151,32 @@ def save(result: Result, path: Where) -> None:
     write_text(path, [certificate_text(result)])
 
 
-def _reading_from(data: Any) -> dict[str, Any]:
-    for name, value in vars(Reading(**one(data, dict).get("options", {}))).items():
-        if name in ("ignore", "nominal") and value:
-            many(value, int)
-        elif name not in ("ignore", "nominal", "keep"):
-            optional(value, int if name == "label" else bool if name in ("header", "drop_incomplete") else str)
-        elif value not in ((), [], "all"):
+def _check_options(options: dict[str, Any]) -> None:
+    for name, value in Reading(**options).given.items():
+        if name in ("ignore", "nominal", "label"):
+            for position in [value] if name == "label" else one(value, list):
+                within(position, 1, limits.COLUMNS)
+        elif name != "keep":
+            optional(value, bool if name in ("header", "drop_incomplete") else str)
+        elif value != "all":
             raise ValueError(f"the option {name} is malformed")
-    many(data.get("dropped", []), int)
+
+
+def _check_table(table: dict[str, Any], label: int | None) -> None:
+    names, features = many(table["names"], str), set(many(table["features"], str))
+    if not set(table["values"]) <= features <= set(names) or label and names[label - 1] in features:
+        raise ValueError("the table's columns are malformed")
+    for texts in (*table["values"].values(), *table.get("labels", ()), *table.get("respelled", ())):
+        many(texts, str)
+    many(table.get("exact", []), str)
+
+
+def _reading_from(data: Any) -> dict[str, Any]:
+    _check_options(options := one(data, dict).get("options", {}))
+    for row in one(data.get("dropped", []), list):
+        within(row, 1, limits.CELLS)
     if table := data.get("table"):
-        if not set(table["values"]) <= set(many(table["features"], str)) <= set(many(table["names"], str)):
-            raise ValueError("the table's columns are malformed")
-        for values in (*table["values"].values(), *table.get("labels", ()), table.get("exact", [])):
-            many(values, str)
+        _check_table(table, options.get("label"))
     return data
 
 
@@ -167,15 +188,19 @@ def load(path: Where) -> Result:
         columns = header_of(reading["table"]) if "table" in reading else None
         return Result(
             Answer(data["answer"]),
-            named_class(one(data["class"], str), asked["k"], one(data["negations"], bool)),
-            optional(data["k"], int),
-            "min" if asked["max_errors"] == "min" else one(asked["max_errors"], int),
-            optional(data["errors"], int),
+            named_class(
+                one(data["class"], str),
+                "min" if asked["k"] == "min" else _count(asked["k"]),
+                one(data["negations"], bool),
+            ),
+            _optional_count(data["k"]),
+            "min" if asked["max_errors"] == "min" else _count(asked["max_errors"]),
+            _optional_count(data["errors"]),
             None if data["witness"] is None else witness_from(data["witness"], columns),
             None if data["evidence"] is None else _evidence_from(data["evidence"]),
             reading=reading,
             check=None if data.get("checked", True) else "skipped",
-            ruled_out=None if bound is None else (one(bound["k"], int), one(bound["max_errors"], int)),
+            ruled_out=None if bound is None else (_count(bound["k"]), _count(bound["max_errors"])),
         )
     except MALFORMED as error:
         raise InvalidCertificate(f"the certificate is malformed: {fault(error)}") from None

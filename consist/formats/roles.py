@@ -189,7 +189,7 @@ def sample_of(sheet: Sheet, reading: Reading) -> Loaded:
     options = {
         "label": label + 1,
         "positive": positive,
-        "ignore": [i + 1 for i in range(len(names)) if i not in left],
+        "ignore": [i + 1 for i in sorted(set(range(len(names))) - set(left))],
         "keep": "all",
         "nominal": [i + 1 for i in chosen if isinstance(sample.column(names[i]), Nominal)],
         "header": sheet.named,

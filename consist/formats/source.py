@@ -6,7 +6,6 @@ import shutil
 import stat
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ import webencodings
 
 from consist.model import limits
 from consist.model.clock import tick
-from consist.model.errors import InputError, quoted
+from consist.model.errors import ConsistError, InputError, quoted
 
 Where: TypeAlias = str | os.PathLike[str]
 _COMPRESSED = (".gz", ".bz2", ".xz")
@@ -43,8 +42,6 @@ def naming(path: Where) -> Iterator[None]:
 
 
 def unpacked(raw: BinaryIO) -> bytes:
-    from lzma import LZMAError
-
     from xopen import xopen
 
     data = io.BytesIO()
@@ -54,7 +51,9 @@ def unpacked(raw: BinaryIO) -> bytes:
                 tick("reading")
                 data.write(block)
                 limits.at_most(data.tell(), limits.BYTES, "bytes")
-    except (EOFError, LZMAError, zlib.error) as error:
+    except (ConsistError, MemoryError):
+        raise
+    except Exception as error:  # each decompressor that xopen may choose has errors of its own
         raise InputError(f"the compressed data is damaged or cut short ({error})") from None
     return data.getvalue()
 
@@ -154,9 +153,10 @@ def read_toml(path: Where) -> dict[str, Any]:
     import tomllib
 
     with naming(path):
+        text = decode(read_bytes(path))
         try:
-            return tomllib.loads(decode(read_bytes(path)))
-        except tomllib.TOMLDecodeError as error:
+            return tomllib.loads(text)
+        except ValueError as error:
             raise InputError(f"not valid TOML: {error}") from None
         except RecursionError:
             raise InputError(f"nested past the limit of {limits.NESTING} levels") from None
