@@ -12,8 +12,8 @@ from random import Random
 from typing import Any
 
 from consist import InternalError, InvalidCertificate, LimitReached
-from consist.kernels import Kernel
 from consist.model import clock
+from consist.native.kernel import Kernel
 from reductions.protocol import Inapplicable, Problem, Reduction
 
 _SHRINKING = 10  # seconds

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from consist.checking.require import require
-from consist.kernels import Kernel
 from consist.model.clock import tick
 from consist.model.errors import InvalidCertificate
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
+from consist.native.kernel import Kernel
 
 _RUNNING, _REFUTED, _BAD_STEP, _UNFINISHED = range(4)
 _STEP, _ASSIGNED, _PROPAGATED, _DEPTH, _FAILED, _WORK = range(6)

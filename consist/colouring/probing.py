@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consist.kernels import Kernel
+from consist.native.kernel import Kernel
 
 RUNNING, SATISFIED, REFUTED, CUBE = range(4)
 ASSIGNED, DEPTH, WRITTEN, WORK, FAILED, FRESH = range(6)

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from consist.kernels import Kernel
 from consist.model.clock import tick
 from consist.model.ragged import Ragged
+from consist.native.kernel import Kernel
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from consist.colouring.simplify import Piece
-from consist.kernels import Kernel, random_below
 from consist.model.clock import Steps
+from consist.native.kernel import Kernel, random_below
 
 _SHIFT = 26
 _COUNT = (1 << _SHIFT) - 1

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from consist.kernels import Kernel
 from consist.model import limits
 from consist.model.errors import InputError, quoted
+from consist.native.kernel import Kernel
 
 END = "\x1f"  # ends each cell of a column's text
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consist.kernels import Kernel, grown
+from consist.native.kernel import Kernel, grown
 
 AXIOM, LEMMA = -1, -2  # a clause's source is one of these, or the number of its conflict
 ASSIGNED, PROPAGATED, DEPTH, CLAUSES, CONFLICTS, WORK = range(6)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from consist.kernels import Kernel
 from consist.model.bits import bits, marks
 from consist.model.clock import Steps
 from consist.model.evidence import Conflicts
 from consist.model.sample import Sample
+from consist.native.kernel import Kernel
 from consist.nets import simplex
 from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, settle, value_of
 from consist.nets.space import Space

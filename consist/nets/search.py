@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from consist.colouring.symmetry import clique_of
-from consist.kernels import grown
 from consist.model.clock import Steps
 from consist.model.encoding import codes, literals, precedence, variables
 from consist.model.evidence import Proof, Refutation
 from consist.model.ragged import Ragged
+from consist.native.kernel import grown
 from consist.nets import learning, simplex, steps
 from consist.nets.separate import spread_out, worst
 from consist.nets.space import Space

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from consist.kernels import Kernel, compiled_as
+from consist.native.kernel import Kernel, compiled_as
 
 FEASIBLE, STALLED, NOISY = -1, -2, -3
 LOOSE = (1e-9, 0.5, 0.1, 1e-11)  # tolerances for when any separating plane will do

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consist.kernels import Kernel
+from consist.native.kernel import Kernel
 from consist.nets.learning import (
     ASSIGNED,
     CLAUSES,

@@ -8,13 +8,13 @@ hundred. If there are enough, the colouring solvers get them first.
 import numpy as np
 
 from consist.colouring.engines import PortfolioEngine
-from consist.kernels import Kernel
 from consist.model.classes import Colours
 from consist.model.clock import Steps
 from consist.model.evidence import Uncolourable
 from consist.model.hypergraph import Hypergraph
 from consist.model.ragged import Ragged
 from consist.model.result import Job
+from consist.native.kernel import Kernel
 from consist.nets import simplex
 from consist.nets.search import Groups, Supports
 from consist.nets.separate import spread_out

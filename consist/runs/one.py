@@ -117,8 +117,8 @@ def warm_up(_: object = None) -> None:
     from consist.colouring.simplify import Piece
     from consist.colouring.walk import Walk
     from consist.formats.numbers import scan
-    from consist.kernels import Kernel
     from consist.model.encoding import encode
+    from consist.native.kernel import Kernel
 
     Kernel.interpreted = np.inf
     scan("1\x1f", 1, "point", 10**9)
