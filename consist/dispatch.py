@@ -40,6 +40,7 @@ def solve(
     sought: HypothesisClass | type[HypothesisClass] | str | None = None,
     *,
     k: Count | None = None,
+    negations: bool = False,
     max_errors: Count = 0,
     engine: str = "auto",
     time_limit: float | None = None,
@@ -68,6 +69,8 @@ def solve(
             sought = class_for(loaded.problem, sought.name if isinstance(sought, type) else sought, k)
         elif k is not None:
             sought = replace(sought, k=k)
+        if negations:
+            sought = named_class(sought.name, sought.k, negations)
         read = time.perf_counter() - start
         question = Question(loaded, sought, max_errors, engine, seed, jobs, check)
         result = _solve(replace(question, engine=engine_name(sought, engine)))

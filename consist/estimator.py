@@ -1,7 +1,7 @@
 """A scikit-learn classifier. It needs the `sklearn` extra."""
 
 from dataclasses import replace
-from numbers import Integral
+from numbers import Integral, Number
 from typing import Any, Self
 
 import numpy as np
@@ -50,7 +50,12 @@ class ConsistentClassifier(ClassifierMixin, BaseEstimator):
         if hasattr(X, "columns") and hasattr(X, "dtypes") and len(X):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X
-        return validate_data(self, X, reset=reset, accept_sparse="csr")
+        checked = validate_data(self, X, reset=reset, accept_sparse="csr")
+        if isinstance(X, list | tuple) or getattr(X, "dtype", None) == np.dtype(object):
+            cells = np.array(X, object)
+            if all(isinstance(cell, Number) for cell in cells.flat):
+                return cells  # as floats, large integers and fractions would be rounded
+        return checked
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):

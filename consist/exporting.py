@@ -66,8 +66,9 @@ def export(
     **reading: Any,
 ) -> None:
     """Write the encoding (cnf, lp, mps) or the instance, in the format `to` or the one that the extension names."""
-    check_outputs([source], [path])
-    problem = load(source, Reading(**reading)).problem
+    loaded = load(source, Reading(**reading))
+    check_outputs([loaded.source], [path])
+    problem = loaded.problem
     sought = sought or class_for(problem)
     if not suits(sought, problem):
         raise InputError(f"the class {sought.name} does not apply to this kind of input")
@@ -100,9 +101,10 @@ def export_proof(source: Problem | Where, certificate: Result | Where, cnf: Wher
     """Check a certificate, then write the clauses that it refutes and the refutation."""
     from consist.checking.answer import check
 
-    check_outputs([source, certificate], [cnf, drat])
     result = opened(certificate)
-    problem = load_for(source, result, Reading(**reading)).problem
+    loaded = load_for(source, result, Reading(**reading))
+    check_outputs([loaded.source, certificate], [cnf, drat])
+    problem = loaded.problem
     check(problem, result)
     formula, proof = _refuted(problem, result.evidence)
     write_texts([(cnf, write_cnf(formula)), (drat, write_drat(proof))])

@@ -1,6 +1,5 @@
 """One question to `solve`, and the result that follows from its checked bounds, whatever the engine did."""
 
-import os
 import warnings
 from dataclasses import dataclass, field, replace
 
@@ -68,7 +67,7 @@ class Question:
 
     def result(self, bounds: CheckedBounds, reason: str | None) -> Result:
         """`reason` says what ended the search, in case the bounds leave the answer open."""
-        sought, answer, source = self.sought, self.answer(bounds), self.loaded.source
+        sought, answer = self.sought, self.answer(bounds)
         witness, check = None if answer == Answer.NO else bounds.witness, None
         if bounds.evidence or witness:
             check = "skipped" if bounds.evidence and not self.check else "valid"
@@ -85,7 +84,7 @@ class Question:
             reading=self.loaded.reading,
             check=check,
             faults=self.faults,
-            source=source and os.path.abspath(source),
+            source=self.loaded.source,
         )
         if answer != Answer.UNKNOWN:
             return result

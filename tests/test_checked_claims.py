@@ -307,3 +307,28 @@ def test_the_estimator_claims_no_optimum_for_a_class_that_it_narrowed(monkeypatc
 @pytest.mark.parametrize("size", [4e10, np.int64(4 * 10**10), "40G"])
 def test_a_memory_limit_is_any_number_or_a_size(size):
     assert solve(XOR, memory_limit=size).answer == "yes"
+
+
+def test_a_problem_from_read_remembers_how_it_was_read(write):
+    sample = consist.read(path := write(NARROWED), **FLAGS)
+    result = solve(sample, "conjunction", negations=True)
+    assert result.claim == consist.check(path, result) == consist.check(sample, result)
+    assert ("without columns 'id', 'b'" in result.claim, result.claim.endswith("with negations)")) == (True, True)
+    assert "without" not in solve(sample.take(np.arange(2)), "halfspace").claim
+    for overwrite in (lambda: consist.save_certificate(result, path), lambda: consist.export(sample, path)):
+        with pytest.raises(InputError, match="already an input"):
+            overwrite()
+
+
+def test_a_claim_names_python_labels_that_were_chosen_or_count_alike():
+    assert solve(Sample([[0], [1]], ["a", "b"], positive="a")).claim.endswith("(with 'a' positive)")
+    assert solve(Sample([[0], [1], [2]], ["Yes", "no", "YES"])).claim.endswith("(with 'Yes' or 'YES' positive)")
+
+
+def test_a_header_of_zeros_and_ones_is_named(write):
+    assert "first row as a header" in solve(write("0,1,0 / 0,0,1 / 0,2,0"), label=3, header=True).claim
+
+
+def test_a_certificate_that_was_only_loaded_claims_no_check(tmp_path):
+    consist.save_certificate(solve(XOR, "halfspace"), saved := tmp_path / "c.json")
+    assert consist.load_certificate(saved).claim == "no halfspace fits (not checked)"

@@ -29,6 +29,13 @@ COMMANDS = {
 INVALID, BAD_INPUT, UNKNOWN, BUG, INTERRUPTED = 1, 2, 3, 70, 130
 
 
+class _Closed(io.StringIO):
+    """Stands for a stream that was closed before the command began."""
+
+    def write(self, text: str) -> int:
+        raise BrokenPipeError
+
+
 def _overview() -> str:
     lines = [f"  {name:<15}{summary}" for name, (_, summary) in COMMANDS.items()]
     question = "Does any hypothesis in this class fit these labelled examples?"
@@ -93,9 +100,9 @@ def main() -> NoReturn:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
-    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if closed
+    sys.stdout, sys.stderr = sys.stdout or _Closed(), sys.stderr or _Closed()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: complain(str(message))
     code = run(sys.argv[1:])
-    os._exit(code)  # tearing down numba takes longer than a small solve, and a compilation may still be running
+    os._exit(code)  # tearing down the interpreter takes longer than a small solve

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 from consist.cli.flags import Flag
 from consist.cli.terminal import note, say, table
 from consist.formats.jsontext import json_text
+from consist.model.errors import counted
 from consist.runs import report as reports
 from consist.runs.figures import STANDINGS
 
@@ -35,6 +36,8 @@ def report(
         say(json_text({"engines": engines, "findings": made.findings, "failures": made.summary.failures}))
     else:
         table(STANDINGS, made.standings, indent="")
+        if claimed := sum(row.check == "claimed" for row in made.rows):
+            say(f"{counted(claimed, 'answer')} of outside solvers: claimed, not checked.")
         for finding in made.findings:
             say(finding)
     return 0

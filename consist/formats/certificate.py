@@ -173,6 +173,7 @@ def _check_table(table: dict[str, Any], label: int | None) -> None:
 
 def _reading_from(data: Any) -> dict[str, Any]:
     _check_options(options := one(data, dict).get("options", {}))
+    many(data.get("labelling", []), str)
     for row in one(data.get("dropped", []), list):
         within(row, 1, limits.CELLS)
     if table := data.get("table"):
@@ -199,7 +200,7 @@ def load(path: Where) -> Result:
             None if data["witness"] is None else witness_from(data["witness"], columns),
             None if data["evidence"] is None else _evidence_from(data["evidence"]),
             reading=reading,
-            check=None if data.get("checked", True) else "skipped",
+            check="skipped",
             ruled_out=None if bound is None else (_count(bound["k"]), _count(bound["max_errors"])),
         )
     except MALFORMED as error:

@@ -109,6 +109,12 @@ class Loaded:
     source: str | None = None  # the file
 
 
+def remembered(loaded: Loaded) -> Problem:
+    """The problem alone, marked with how it was read, so that its claims and certificates can still say so."""
+    loaded.problem.origin = loaded.reading, loaded.source
+    return loaded.problem
+
+
 def schema_of(sample: Sample) -> dict[str, Any]:
     """What `predict` needs to know of the training table."""
     header = sample.names

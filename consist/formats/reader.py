@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from consist.formats.detect import format_of
-from consist.formats.options import Loaded, Reading, schema_of
+from consist.formats.options import Loaded, Reading, remembered, schema_of
 from consist.formats.sheet import Sheet
 from consist.formats.source import Where, decode, naming, read_bytes, suffix, unpacked
 from consist.model.arrays import columns_of
@@ -88,12 +88,13 @@ def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> 
     """
     if isinstance(source, Problem):
         reading.refuse(f"a {type(source).__name__}, which has been read already")
-        return Loaded(source, reading={"table": schema_of(source)} if isinstance(source, Sample) else {})
+        how, file = source.origin
+        return Loaded(source, [], {"table": schema_of(source)} | how if isinstance(source, Sample) else how, file)
     if isinstance(source, str | os.PathLike):
         with naming(source):
             form, found = parse(read_bytes(source), suffix(source), reading)
             try:
-                return replace(_interpret(form, found, reading), source=os.fspath(source))
+                return replace(_interpret(form, found, reading), source=os.path.abspath(source))
             except InputError as error:
                 raise unfit(str(error)) from None
     if hasattr(source, "shape") or reading.about_columns:
@@ -107,4 +108,4 @@ def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> 
 
 def read(source: Any, **options: Any) -> Problem:
     """The table, hypergraph or formula in a source. The options are the fields of `Reading`."""
-    return load(source, Reading(**options)).problem
+    return remembered(load(source, Reading(**options)))

@@ -46,8 +46,11 @@ def _is_categorical(cells: Any) -> bool:
 
 
 def _items(cells: Any) -> list[Any]:
-    """Through numpy, whole categories would turn into floats as soon as one cell is missing."""
-    return list(cells) if _is_categorical(cells) else np.asarray(cells).tolist()
+    """One missing cell would turn whole categories, or the ends of intervals, into floats: so go by their codes."""
+    if not _is_categorical(cells) or not hasattr(cells.cat, "codes"):
+        return np.asarray(cells).tolist()
+    categories = [*cells.cat.categories, None]  # a missing cell has the code -1
+    return [categories[code] for code in cells.cat.codes.tolist()]
 
 
 def _matrix(data: Any, width: int) -> np.ndarray:

@@ -1,5 +1,6 @@
 """An answer in words, with everything that narrows it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -42,13 +43,15 @@ def _how_read(reading: dict[str, Any]) -> list[str]:
     """What a reader who has only the file would not take for granted."""
     options, table = reading.get("options", {}), reading.get("table", {})
     parts = [f"{name} {options[name]!r}" for name in ("format", "sheet", "decimal") if options.get(name)]
+    if positive := reading.get("labelling"):
+        parts.append(f"with {' or '.join(map(repr, positive))} positive")
     if "label" not in options:
         return parts
     names, (positive, negative) = table["names"], table["labels"]
     label = names[options["label"] - 1]
     if options["positive"] is not None or label != names[-1]:
         parts.append(f"label {label!r} with {' or '.join(map(repr, positive)) or 'no value'} positive")
-    if options["header"] and label in (*positive, *negative):
+    if options["header"] and re.sub(r"_x\d+$", "", label) in (*positive, *negative):  # a repeated name gets that end
         parts.append("the first row as a header")
     if ignored := [names[position - 1] for position in options["ignore"]]:
         parts.append(f"without {_named('column', ignored)}")

@@ -1,7 +1,7 @@
 """What constructors do to their arguments: keep them exactly, or refuse them."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from consist.model.errors import InputError, quoted
@@ -27,6 +27,8 @@ def instances(values: Iterable[Any], kind: type[T], what: str) -> tuple[T, ...]:
 
 def whole_numbers(values: Iterable[Any], what: str) -> tuple[int, ...]:
     """As Python's own integers, which cannot overflow. Nothing is rounded."""
+    if isinstance(values, Mapping):
+        raise InputError(f"{what} must be a sequence, not a mapping")
     try:
         return tuple(map(operator.index, values))
     except TypeError as error:

@@ -9,6 +9,7 @@ import numpy as np
 from consist.model import limits
 from consist.model.errors import InputError, counted, quoted
 from consist.model.fields import settle, truth_values, whole_numbers
+from consist.model.origin import UNREAD, Origin
 from consist.model.ragged import Ragged
 
 
@@ -27,6 +28,7 @@ class Hypergraph:
 
     points: Sequence[Hashable]
     sets: Ragged  # positions in `points`, sorted and without repeats
+    origin: Origin = UNREAD
 
     def __init__(self, sets: Iterable[Iterable[Hashable]], points: Iterable[Hashable] | None = None) -> None:
         if hasattr(sets, "edges") and hasattr(sets, "nodes"):
@@ -84,6 +86,8 @@ def _clauses(clauses: Iterable[Sequence[int]]) -> Ragged:
 
 class Formula:
     """A CNF formula over variables 1 to `variables`, with DIMACS literals."""
+
+    origin: Origin = UNREAD
 
     def __init__(self, clauses: Iterable[Sequence[int]] | Ragged, variables: int | None = None) -> None:
         self.clauses = clauses if isinstance(clauses, Ragged) else _clauses(clauses)

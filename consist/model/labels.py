@@ -77,3 +77,10 @@ def positives(column: Nominal, positive: str | None, lines: np.ndarray | None = 
                 f"no row has the label {quoted(positive)}: column {quoted(column.name)} has {listed(seen) or 'none'}"
             )
     return np.array(marks, bool)[column.codes]
+
+
+def account(column: Nominal, marks: np.ndarray, positive: str | None) -> list[str]:
+    """The positive values, if a claim should name them: one was chosen, or several spellings count alike."""
+    sides = [sorted(set(column.codes[marks == side].tolist())) for side in (True, False)]
+    is_plain = positive is None and max(map(len, sides)) <= 1
+    return [] if is_plain else [column.values[code] for code in sides[0]]

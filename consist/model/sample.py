@@ -11,6 +11,7 @@ from consist.model import labels as labelling
 from consist.model.arrays import cells_of, column_of, nominal_of, recognised
 from consist.model.columns import Column, Nominal, Numeric, as_nominal
 from consist.model.errors import InputError, counted, listed, quoted
+from consist.model.origin import UNREAD, Origin
 
 
 class Header(tuple[str, ...]):
@@ -116,6 +117,7 @@ class Sample(Table):
     """
 
     labels: np.ndarray
+    origin: Origin = UNREAD
 
     def __init__(
         self,
@@ -143,7 +145,8 @@ class Sample(Table):
             self.labels = cells
         else:
             wanted = None if positive is None else nominal_of("y", np.array([positive])).values[0]
-            self.labels = labelling.positives(nominal_of("y", cells), wanted)
+            self.labels = labelling.positives(targets := nominal_of("y", cells), wanted)
+            self.origin = {"labelling": labelling.account(targets, self.labels, wanted)}, None
 
     def take(self, rows: np.ndarray) -> Self:
         sample = super().take(rows)

@@ -50,6 +50,10 @@ def test_the_certificate_is_saved_although_the_pipes_are_closed(examples, tmp_pa
     assert consist.check(examples / "xor.csv", tmp_path / "c.json") == "this AND of 2 units fits"
 
 
+def test_an_answer_that_went_nowhere_is_no_success(examples):
+    assert run("solve", examples / "xor.csv", preexec_fn=lambda: os.close(1)).returncode == 141
+
+
 def test_a_counterexample_is_saved_although_the_pipe_is_closed(examples, tmp_path, closed_pipe):
     rule, unbuffered = f"{examples}/sign_slip.py:rule", os.environ | {"PYTHONUNBUFFERED": "1"}
     run("verify", rule, "-o", tmp_path / "c.json", "--jobs", 1, stdout=closed_pipe, env=unbuffered)

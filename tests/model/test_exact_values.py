@@ -90,3 +90,14 @@ def test_a_prediction_does_not_depend_on_the_other_rows(values, missing_in_train
     for frame in frames([*values, None]):
         assert model.predict(frame).tolist() == model.hypothesis_.predict(frame).tolist() == alone
     assert [model.predict(frame).item() for frame in frames([np.nan])] == alone[-1:] * 3
+
+
+def test_bins_keep_their_names_beside_a_missing_cell():
+    frame = pd.DataFrame({"a": pd.cut([1, 5, 9, 20], [0, 3, 6, 10])})
+    model = consist.ConsistentClassifier("halfspace").fit(frame, [1, 0, 1, 0])
+    assert model.predict(frame.iloc[:3]).tolist() == [1, 0, 1]
+
+
+def test_the_estimator_rounds_nothing():
+    rows = [[2**53, 0.5], [2**53 + 1, 0.5]]
+    assert consist.ConsistentClassifier("halfspace").fit(rows, [0, 1]).predict(rows).tolist() == [0, 1]
