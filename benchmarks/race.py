@@ -15,7 +15,7 @@ OURS = "consist"
 
 
 def warm_up(_: object) -> None:
-    one.warm_up()
+    one.import_solvers()
     for solvers, problem in ((peers.NETS, "ball"), (peers.COLOURING, "schur")):
         for solve in solvers.values():
             solve(consist.generate_instance(problem, size=8), 2)

@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks import checking, descent, learning, running, solving, width
 from benchmarks.instances import DATA
 from consist.model.errors import unknown_name
-from consist.runs.one import warm_up
+from consist.runs.one import import_solvers
 
 GROUPS = {
     group.__name__: group
@@ -28,7 +28,7 @@ def targets(*groups: str, data: Path = DATA) -> None:
     """
     for name in set(groups) - set(GROUPS):
         raise SystemExit(unknown_name("group", name, GROUPS))
-    warm_up()
+    import_solvers()
     for name in groups or GROUPS:
         with tempfile.TemporaryDirectory() as folder:
             for figure in GROUPS[name](Path(folder), data):

@@ -13,7 +13,6 @@ from typing import Any
 
 from consist import InternalError, InvalidCertificate, LimitReached
 from consist.model import clock
-from consist.native.kernel import Kernel
 from reductions.protocol import Inapplicable, Problem, Reduction
 
 _SHRINKING = 10  # seconds
@@ -174,14 +173,6 @@ def _examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
 
 
 def examine(rule: Reduction, source: Any, settings: Settings) -> Trial:
-    """Time that went into compiling consist's kernels is never held against a rule."""
-    while True:
-        waited, trial = Kernel.waited, _attempt(rule, source, settings)
-        if trial.answer not in ("failed", "unknown") or Kernel.waited == waited:
-            return trial
-
-
-def _attempt(rule: Reduction, source: Any, settings: Settings) -> Trial:
     try:
         return Trial("skipped") if rule.source.fault(source) else _examine(rule, source, settings)
     except Inapplicable:

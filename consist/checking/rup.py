@@ -10,6 +10,7 @@ from consist.model.errors import InvalidCertificate
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
+from consist.native.arrays import Bools, Int8s, Int32s, Ints
 from consist.native.kernel import Kernel
 
 _RUNNING, _REFUTED, _BAD_STEP, _UNFINISHED = range(4)
@@ -19,22 +20,22 @@ _MIXER = 0x2545F4914F6CDD1D  # any large odd number
 
 
 class _Replay(NamedTuple):
-    offsets: np.ndarray  # the formula's clauses, then the proof's
-    literals: np.ndarray
-    deletion: np.ndarray
+    offsets: Ints  # the formula's clauses, then the proof's
+    literals: Int32s
+    deletion: Bools
     given: int
-    tree: np.ndarray  # literal codes, and -1 for a failure
-    value: np.ndarray  # by literal: 1 true, -1 false
-    trail: np.ndarray
-    marks: np.ndarray  # for each open assumption, the trail's length before it, and the literal
-    watch_start: np.ndarray
-    watch_end: np.ndarray
-    watches: np.ndarray  # pairs: a literal that may already satisfy the clause, and the clause
-    live: np.ndarray
-    digest: np.ndarray  # deletions find their clause by digest; a wrong match only weakens propagation
-    bucket: np.ndarray
-    chain: np.ndarray
-    at: np.ndarray
+    tree: Int32s  # literal codes, and -1 for a failure
+    value: Int8s  # by literal: 1 true, -1 false
+    trail: Int32s
+    marks: Int32s  # for each open assumption, the trail's length before it, and the literal
+    watch_start: Ints
+    watch_end: Ints
+    watches: Int32s  # pairs: a literal that may already satisfy the clause, and the clause
+    live: Bools
+    digest: Ints  # deletions find their clause by digest; a wrong match only weakens propagation
+    bucket: Int32s
+    chain: Int32s
+    at: Ints
 
 
 def _assign(r: _Replay, literal: int) -> None:
@@ -217,8 +218,7 @@ def check_proof(formula: Formula, proof: Proof) -> None:
         chain=np.zeros(len(clauses), np.int32),
         at=np.zeros(6, np.int64),
     )
-    work = 20 * len(clauses.items) + (len(proof.deleted) + len(proof.tree)) * len(formula)
-    while (status := _replay.sized(work)(replay)) == _RUNNING:
+    while (status := _replay(replay)) == _RUNNING:
         tick("checking the proof")
     if status == _BAD_STEP:
         step = replay.at[_STEP] - len(formula)

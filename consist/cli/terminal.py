@@ -69,7 +69,7 @@ class Progress:
         self.status, self.shown = "", False
 
     def __call__(self, status: str) -> None:
-        passing = status.startswith(("compiling", "reading"))
+        passing = status.startswith("reading")
         self.status = self.status if passing else status or self.status
         if (now := time.monotonic()) >= self.due:
             line = visible(f"[{now - self.start:.0f} s] {status if passing else self.status or 'searching'}")

@@ -23,7 +23,7 @@ from consist.model.encoding import codes
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
-from consist.native.kernel import grown
+from consist.native.arrays import grown
 
 _CUBES = 32  # for each core
 _TUNING = {False: (10.0, 0.06, 2), True: (6.0, 0.1, 1)}  # for clauses of about three literals, and for longer ones

@@ -16,7 +16,7 @@ from consist.model.hypergraph import Formula
 from consist.model.race import Runner, race
 from consist.model.result import Job
 
-_SMALL = 6_000  # literals up to which CDCL goes first, and may spare the import of numba
+_SMALL = 6_000  # literals up to which CDCL goes first
 _LOOKAHEAD_VARIABLES, _LOOKAHEAD_LITERALS = 3_000, 400_000
 
 

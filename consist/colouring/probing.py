@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from consist.native.arrays import Float32s, Floats, Int32s, Ints, UInt8s, UInt32s, UInt32s2D
 from consist.native.kernel import Kernel
 
 RUNNING, SATISFIED, REFUTED, CUBE = range(4)
@@ -21,35 +22,35 @@ _ONE, _TWO = np.uint32(1), np.uint32(2)
 class Index(NamedTuple):
     """Open clauses without their false literals, and for each literal the clauses that hold it."""
 
-    literals: np.ndarray  # the clauses of each length lie together
-    first: np.ndarray  # by length, as is the next
-    end: np.ndarray
-    starts: np.ndarray  # by literal, into all three lists below
-    filled: np.ndarray  # by list and literal: where its entries end
-    twos: np.ndarray  # the other literal
-    threes: np.ndarray  # the other two literals
-    longer: np.ndarray  # where the clause starts and ends
+    literals: UInt32s  # the clauses of each length lie together
+    first: UInt32s  # by length, as is the next
+    end: UInt32s
+    starts: UInt32s  # by literal, into all three lists below
+    filled: UInt32s2D  # by list and literal: where its entries end
+    twos: UInt32s  # the other literal
+    threes: UInt32s2D  # the other two literals
+    longer: UInt32s2D  # where the clause starts and ends
 
 
 class State(NamedTuple):
-    offsets: np.ndarray
-    literals: np.ndarray
-    open: np.ndarray  # clause numbers; those still open at a depth come first
-    open_count: np.ndarray
+    offsets: UInt32s
+    literals: UInt32s
+    open: UInt32s  # clause numbers; those still open at a depth come first
+    open_count: Ints
     whole: Index
     node: Index
-    value: np.ndarray  # by literal, as are the next three
-    push: np.ndarray  # how much making it true constrains the rest
-    fresh_push: np.ndarray
-    factor: np.ndarray  # its part in a clause's weight: its push if free, 0 if true, 1 if false
-    trail: np.ndarray
-    marks: np.ndarray
-    candidates: np.ndarray
-    promise: np.ndarray
-    share: np.ndarray  # by depth, the part of the whole tree left there; the last entry is the part done
-    tuning: np.ndarray  # a shorter clause's extra weight, the part of the variables to probe, rounds of weighing
-    tree: np.ndarray
-    at: np.ndarray
+    value: UInt8s  # by literal, as are the next three
+    push: Float32s  # how much making it true constrains the rest
+    fresh_push: Float32s
+    factor: Float32s  # its part in a clause's weight: its push if free, 0 if true, 1 if false
+    trail: UInt32s
+    marks: Ints
+    candidates: Ints
+    promise: Float32s
+    share: Floats  # by depth, the part of the whole tree left there; the last entry is the part done
+    tuning: Float32s  # a shorter clause's extra weight, the part of the variables to probe, rounds of weighing
+    tree: Int32s
+    at: Ints
 
 
 def _sort_clauses(s: State, index: Index) -> int:
@@ -234,7 +235,7 @@ def _look(s: State) -> int:
 
 
 @Kernel
-def search(s: State, units: np.ndarray, work: int, cube_share: float) -> int:
+def search(s: State, units: Ints, work: int, cube_share: float) -> int:
     """Assume the units, and search until the total work reaches `work` or the tree needs room.
 
     A node with less than `cube_share` of the tree is reported as a CUBE, and then treated as refuted.

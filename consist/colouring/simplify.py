@@ -2,12 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from consist.model.clock import tick
 from consist.model.ragged import Ragged
+from consist.native.arrays import Bools, Ints
 from consist.native.kernel import Kernel
+
+
+class Incidence(NamedTuple):
+    """Both ways round: the members of each set, and the sets that hold each point."""
+
+    offsets: Ints
+    members: Ints
+    starts: Ints
+    holders: Ints
 
 
 @dataclass(frozen=True)
@@ -37,22 +48,16 @@ class Piece:
         """For each point, the sets that hold it."""
         sizes = np.bincount(self.sets.items, minlength=len(self.points))
         incidence = Ragged.sized(sizes, np.empty_like(self.sets.items))
-        _scatter.sized(3 * len(incidence.items))(
-            self.sets.items, self.sets.owners, incidence.offsets.copy(), incidence.items
-        )
+        _scatter(self.sets.items, self.sets.owners, incidence.offsets.copy(), incidence.items)
         return incidence
 
     @property
-    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        return self.sets.offsets, self.sets.items, self.incidence.offsets, self.incidence.items
-
-    @property
-    def steps(self) -> int:
-        return 10 * len(self.sets.items)
+    def arrays(self) -> Incidence:
+        return Incidence(self.sets.offsets, self.sets.items, self.incidence.offsets, self.incidence.items)
 
 
 @Kernel
-def _scatter(keys: np.ndarray, values: np.ndarray, cursor: np.ndarray, out: np.ndarray) -> None:
+def _scatter(keys: Ints, values: Ints, cursor: Ints, out: Ints) -> None:
     for i in range(len(keys)):
         out[cursor[keys[i]]] = values[i]
         cursor[keys[i]] += 1
@@ -72,7 +77,7 @@ def distinct(sets: Ragged) -> np.ndarray:
 
 
 @Kernel
-def _peel(arrays: tuple, k: int, degree: np.ndarray, left: np.ndarray, peeled: np.ndarray) -> int:
+def _peel(arrays: Incidence, k: int, degree: Ints, left: Bools, peeled: Ints) -> int:
     offsets, members, starts, holders = arrays
     count = done = 0
     for point in range(len(degree)):
@@ -98,12 +103,12 @@ def peel(piece: Piece, k: int) -> tuple[np.ndarray, np.ndarray]:
     Returns the sets that are left, and the points removed, in order.
     """
     left, peeled = np.ones(len(piece.sets), bool), np.empty(len(piece.points), np.int64)
-    count = _peel.sized(piece.steps)(piece.arrays, k, piece.incidence.sizes.copy(), left, peeled)
+    count = _peel(piece.arrays, k, piece.incidence.sizes.copy(), left, peeled)
     return np.flatnonzero(left), peeled[:count]
 
 
 @Kernel
-def _extend(arrays: tuple, peeled: np.ndarray, colours: np.ndarray, barred: np.ndarray) -> None:
+def _extend(arrays: Incidence, peeled: Ints, colours: Ints, barred: Ints) -> None:
     offsets, members, starts, holders = arrays
     for point in peeled[::-1]:
         for held in holders[starts[point] : starts[point + 1]]:
@@ -122,11 +127,11 @@ def _extend(arrays: tuple, peeled: np.ndarray, colours: np.ndarray, barred: np.n
 def extend(piece: Piece, peeled: np.ndarray, colours: np.ndarray, k: int) -> None:
     """Colour the peeled points, last first."""
     colours[peeled] = -1
-    _extend.sized(piece.steps)(piece.arrays, peeled, colours, np.full(k + 1, -1))
+    _extend(piece.arrays, peeled, colours, np.full(k + 1, -1))
 
 
 @Kernel
-def _explore(arrays: tuple, root: np.ndarray, depth: np.ndarray, via: np.ndarray, queue: np.ndarray) -> None:
+def _explore(arrays: Incidence, root: Ints, depth: Ints, via: Ints, queue: Ints) -> None:
     """Breadth-first search. `root` is by set; `depth` and `via`, the set that led there, are by point."""
     offsets, members, starts, holders = arrays
     count = done = 0
@@ -148,7 +153,7 @@ def _explore(arrays: tuple, root: np.ndarray, depth: np.ndarray, via: np.ndarray
 def _forest(piece: Piece) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     tick()
     root, (depth, via, queue) = np.full(len(piece.sets), -1), np.full((3, len(piece.points)), -1)
-    _explore.sized(piece.steps)(piece.arrays, root, depth, via, queue)
+    _explore(piece.arrays, root, depth, via, queue)
     return root, depth, via
 
 

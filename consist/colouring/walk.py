@@ -11,7 +11,9 @@ import numpy as np
 
 from consist.colouring.simplify import Piece
 from consist.model.clock import Steps
-from consist.native.kernel import Kernel, random_below
+from consist.native.arrays import Floats, Floats2D, Int32s, Ints, UInt64s
+from consist.native.kernel import Kernel
+from consist.native.random import random_below
 
 _SHIFT = 26
 _COUNT = (1 << _SHIFT) - 1
@@ -23,22 +25,22 @@ _VIOLATED, _FEWEST, _WORK = range(3)
 
 class _Walk(NamedTuple):
     k: int
-    offsets: np.ndarray
-    members: np.ndarray
-    starts: np.ndarray
-    holders: np.ndarray
-    colours: np.ndarray
-    cells: np.ndarray
-    weight: np.ndarray
-    breaks: np.ndarray  # by point and colour: the weight that taking the colour would violate
-    makes: np.ndarray  # by point: the violated weight that it is part of
-    violated: np.ndarray
-    place: np.ndarray
-    odds: np.ndarray  # probSAT's, by set size and break count
-    choices: np.ndarray
-    random: np.ndarray
+    offsets: Int32s
+    members: Int32s
+    starts: Int32s
+    holders: Int32s
+    colours: Int32s
+    cells: Ints
+    weight: Ints
+    breaks: Ints  # by point and colour: the weight that taking the colour would violate
+    makes: Ints  # by point: the violated weight that it is part of
+    violated: Int32s
+    place: Int32s
+    odds: Floats2D  # probSAT's, by set size and break count
+    choices: Floats
+    random: UInt64s
     stray: int  # one donor in this many is picked at random
-    at: np.ndarray
+    at: Ints
 
 
 def _parts(constraint: int, k: int) -> tuple[int, int]:

@@ -84,7 +84,7 @@ def read_arff(text: str, reading: Reading, names: object = None) -> Sheet:
     titles = distinct_names([name for name, _ in attributes])
     for position, (name, (_, kind), cells) in enumerate(zip(titles, attributes, list(zip(*rows)) or [()] * len(zeros))):
         if kind == "numeric":
-            column, strays = typed(name, joined(cells), sheet.lines, "point", len(text), numeric=True)
+            column, strays = typed(name, joined(cells), sheet.lines, "point", numeric=True)
             sheet.strays.update({position: strays} if strays else {})
         else:
             column = Nominal.of(name, cells, kind if isinstance(kind, list) else ())

@@ -64,7 +64,7 @@ def _blocks(text: str, separator: str) -> Iterator[Block]:
 def read_delimited(text: str, reading: Reading, names: Names | None = None) -> Sheet:
     separator = separator_of(text)
     text = re.sub(r'\A"?sep=."?(?=\n)', "", text, flags=re.I)
-    sheet = tabulate(_blocks(text, separator), reading, separator, len(text), names)
+    sheet = tabulate(_blocks(text, separator), reading, separator, names)
     sheet.notes.insert(0, f"Separated by {_SEPARATORS.get(separator, quoted(separator))}.")
     return sheet
 
@@ -100,7 +100,7 @@ def _column_names(header: Row, body: list[Row], width: int, notes: list[str]) ->
     return header[:width]
 
 
-def tabulate(blocks: Iterator[Block], reading: Reading, separator: str, total: int, names: Names | None) -> Sheet:
+def tabulate(blocks: Iterator[Block], reading: Reading, separator: str, names: Names | None) -> Sheet:
     blocks = (block for block in map(_used, blocks) if block[0])
     rows, lines = next(blocks, ([], []))
     if not rows:
@@ -131,7 +131,7 @@ def tabulate(blocks: Iterator[Block], reading: Reading, separator: str, total: i
             text.append(joined(column))
     sheet = Sheet([], np.array(places, np.int64), named, notes=notes)
     for position, name in enumerate(distinct_names(titles)):
-        column_, strays = typed(name, "".join(texts[position]), sheet.lines, decimal, total)
+        column_, strays = typed(name, "".join(texts[position]), sheet.lines, decimal)
         texts[position].clear()
         sheet.columns.append(column_)
         if strays:

@@ -9,6 +9,7 @@ import numpy as np
 
 from consist.model import limits
 from consist.model.errors import InputError, quoted
+from consist.native.arrays import Bools, Int16s, Ints, UInt8s
 from consist.native.kernel import Kernel
 
 END = "\x1f"  # ends each cell of a column's text
@@ -71,7 +72,7 @@ def decimal_mark(cells: Iterable[tuple[int, str]], separator: str) -> str:
 
 
 @Kernel
-def _scan(text: np.ndarray, mark: int, digits: np.ndarray, powers: np.ndarray, plain: np.ndarray) -> None:
+def _scan(text: UInt8s, mark: int, digits: Ints, powers: Int16s, plain: Bools) -> None:
     """Read each cell that is an ordinary number which fits an int64. The others are left to `parse_number`."""
     i = 0
     for cell in range(len(digits)):
@@ -106,9 +107,9 @@ def _scan(text: np.ndarray, mark: int, digits: np.ndarray, powers: np.ndarray, p
         digits[cell], powers[cell] = (-value if negative else value, power) if plain[cell] else (0, 0)
 
 
-def scan(text: str, count: int, decimal: str, total: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Digits, powers of ten, and which cells they are right for. `total` is the size of the whole job."""
+def scan(text: str, count: int, decimal: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Digits, powers of ten, and which cells they are right for."""
     data = np.frombuffer(text.encode(errors="replace"), np.uint8)
     digits, powers, plain = np.empty(count, np.int64), np.empty(count, np.int16), np.empty(count, bool)
-    _scan.sized(5 * max(total, len(data)))(data, ord("." if decimal == "point" else ","), digits, powers, plain)
+    _scan(data, ord("." if decimal == "point" else ","), digits, powers, plain)
     return digits, powers, plain

@@ -68,15 +68,13 @@ def _coded(words: Counter[str], known: np.ndarray, rows: int) -> bool:
     return real >= max(2, rows // 20) and len(np.unique(known)) <= 10 and not (known % 1).any()
 
 
-def typed(
-    name: str, text: str, lines: np.ndarray, decimal: str, total: int = 0, numeric: bool = False
-) -> tuple[Column, Strays | None]:
+def typed(name: str, text: str, lines: np.ndarray, decimal: str, numeric: bool = False) -> tuple[Column, Strays | None]:
     """`numeric` is for columns that are declared so. A column with strays comes back as nominal, beside them."""
     tick("reading")
     count = len(lines)
     if not numeric and count and text.isascii() and not any(digit in text for digit in "0123456789"):
         return Nominal.of(name, text.split(END)[:-1]), None
-    digits, powers, plain = numbers.scan(text, count, decimal, total)
+    digits, powers, plain = numbers.scan(text, count, decimal)
     if plain.all():
         return Numeric.decimal(name, digits, powers), None
     cells, others = text.split(END)[:-1], {}

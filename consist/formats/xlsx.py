@@ -59,6 +59,6 @@ def read_xlsx(data: bytes, reading: Reading, names: Names | None = None) -> Shee
         (rows[i : i + 1000], list(range(first + i, first + min(i + 1000, len(rows)))))
         for i in range(0, len(rows), 1000)
     )
-    sheet = tabulate(blocks, reading, "", len(data), names)
+    sheet = tabulate(blocks, reading, "", names)
     sheet.notes.insert(0, f"Sheet {quoted(page.name)}.")
     return sheet

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from consist.colouring.lazy import colour_lazily
 from consist.model.classes import HypothesisClass
 from consist.model.clock import Steps
 from consist.model.evidence import Conflict, Conflicts
@@ -33,6 +32,8 @@ class ConflictEngine:
             return space.net([found]) if isinstance(found, Unit) else Conflicts.single(found)
         if not self.job.exact and (outcome := (yield from self._search_in_floats(k))) is not None:
             return outcome
+        from consist.colouring.lazy import colour_lazily
+
         exact = yield from colour_lazily(Separation(space), self.conflicts, len(space.sample), k, (), self.job)
         return exact if isinstance(exact, Conflicts) else space.net(exact)
 

@@ -8,32 +8,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from consist.native.kernel import Kernel, grown
+from consist.native.arrays import Bools, Floats, Int8s, Int32s, Ints, grown
+from consist.native.kernel import Kernel
 
 AXIOM, LEMMA = -1, -2  # a clause's source is one of these, or the number of its conflict
 ASSIGNED, PROPAGATED, DEPTH, CLAUSES, CONFLICTS, WORK = range(6)
 
 
 class Clauses(NamedTuple):
-    value: np.ndarray  # by literal: 1 true, -1 false
-    head: np.ndarray  # by literal: its first watch, which is 2 * clause + 0 or 1
-    level: np.ndarray  # by variable, as are the next three
-    reason: np.ndarray
-    seen: np.ndarray
-    activity: np.ndarray
-    trail: np.ndarray
-    marks: np.ndarray
-    literals: np.ndarray
-    starts: np.ndarray  # by clause, as are the next four
-    source: np.ndarray
-    glue: np.ndarray  # -1 once retired
-    used: np.ndarray
-    trace_starts: np.ndarray
-    links: np.ndarray  # by watch: the next watch, and a literal that may already satisfy the clause
-    trace: np.ndarray  # the clauses that a lemma was resolved from, and ~variable for those fixed at level 0
-    scratch: np.ndarray
-    bump: np.ndarray
-    at: np.ndarray
+    value: Int8s  # by literal: 1 true, -1 false
+    head: Int32s  # by literal: its first watch, which is 2 * clause + 0 or 1
+    level: Int32s  # by variable, as are the next three
+    reason: Int32s
+    seen: Int8s
+    activity: Floats
+    trail: Int32s
+    marks: Int32s
+    literals: Int32s
+    starts: Ints  # by clause, as are the next four
+    source: Int32s
+    glue: Int32s  # -1 once retired
+    used: Int32s
+    trace_starts: Ints
+    links: Int32s  # by watch: the next watch, and a literal that may already satisfy the clause
+    trace: Int32s  # the clauses that a lemma was resolved from, and ~variable for those fixed at level 0
+    scratch: Int32s
+    bump: Floats
+    at: Ints
 
 
 def no_clauses() -> Clauses:
@@ -208,7 +209,7 @@ def retire(s: Clauses, since: int) -> None:
 
 
 @Kernel
-def _mark(s: Clauses, false: int, needed: np.ndarray, stack: np.ndarray) -> None:
+def _mark(s: Clauses, false: int, needed: Bools, stack: Int32s) -> None:
     for literal in s.literals[s.starts[false] : s.starts[false + 1]]:
         s.seen[literal >> 1] = 1
     stack[0], needed[false], count = false, True, 1
@@ -236,5 +237,5 @@ def _mark(s: Clauses, false: int, needed: np.ndarray, stack: np.ndarray) -> None
 def core(s: Clauses, false: int) -> np.ndarray:
     """The clauses that a conflict at level 0 rests on, in order."""
     needed = np.zeros(s.at[CLAUSES], bool)
-    _mark.sized(5 * s.trace_starts[s.at[CLAUSES]])(s, false, needed, np.empty(len(needed) + 2, np.int32))
+    _mark(s, false, needed, np.empty(len(needed) + 2, np.int32))
     return np.flatnonzero(needed)

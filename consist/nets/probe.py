@@ -6,6 +6,7 @@ from consist.model.bits import bits, marks
 from consist.model.clock import Steps
 from consist.model.evidence import Conflicts
 from consist.model.sample import Sample
+from consist.native.arrays import Bools
 from consist.native.kernel import Kernel
 from consist.nets import simplex
 from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, settle, value_of
@@ -13,7 +14,7 @@ from consist.nets.space import Space
 
 
 @Kernel
-def _probe(t: Tableaux, rows: np.ndarray, preferred: np.ndarray, out: np.ndarray) -> int:
+def _probe(t: Tableaux, rows: Bools, preferred: Bools, out: Bools) -> int:
     """Marks the rows that the plane gets right, or the rows of a conflict."""
     slots = len(t.column)
     if t.work[1] > 2000:
@@ -40,15 +41,14 @@ class PlaneProbe:
         self.space, self.count = Space(sample, dual), len(sample)
         self.tableau = simplex.tableaux(self.space.signed(np.arange(self.count)), 1, simplex.LOOSE)
         self.tableau.work[1] = 10**6
+        self.probe = _probe.bound(self.tableau)
         self.confirmed: dict[int, Conflicts] = {}
 
     def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
         """Two searches take turns with one probe, so nothing that they share is read after the yield."""
         t, before = self.tableau, int(self.tableau.work[0])
         found = np.zeros(self.count, bool)
-        status = _probe.sized(3 * t.origin.size)(
-            t, marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), found
-        )
+        status = self.probe(marks(rows, self.count), marks(preferred << self.space.size, len(t.floor)), found)
         if status == STALLED:
             raise FloatingPointError
         yield 25 + self.count / 100 + (int(t.work[0]) - before) / 4000

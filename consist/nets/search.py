@@ -10,7 +10,7 @@ from consist.model.clock import Steps
 from consist.model.encoding import codes, literals, precedence, variables
 from consist.model.evidence import Proof, Refutation
 from consist.model.ragged import Ragged
-from consist.native.kernel import grown
+from consist.native.arrays import grown
 from consist.nets import learning, simplex, steps
 from consist.nets.separate import spread_out, worst
 from consist.nets.space import Space
@@ -89,7 +89,7 @@ class Search:
                 t.entries[colour, :, before:] = self._expressions(colour) @ signed
             t.norm[: self.k, before:] = (t.entries[: self.k, :, before:] ** 2).sum(axis=1)
         else:
-            simplex.begin.sized(t.entries.size)(t)
+            simplex.begin(t)
         self.rows, self.tableaux = np.concatenate([self.rows, rows]), t
         variable = space.size + np.flatnonzero(space.is_cut[self.rows])
         item = np.full(len(t.floor), -1)
@@ -172,8 +172,7 @@ class Search:
                 self._break_symmetry()
             self._make_room(0, 0)
             before = int(self.clauses.at[learning.WORK] + self.tableaux.work[0])
-            kernel = steps.search.sized(min(stride, 40 * self.k * self.tableaux.origin.size) / 3)
-            status = kernel(self.clauses, self.tableaux, self.state, before + stride)
+            status = steps.search(self.clauses, self.tableaux, self.state, before + stride)
             spent = int(self.clauses.at[learning.WORK] + self.tableaux.work[0]) - before
             yield 50 + spent * _COST
             if status == steps.RUNNING:

@@ -38,7 +38,7 @@ def _lightest(signed: np.ndarray, one: Any) -> np.ndarray | list[int] | None:
     t = simplex.tableaux(np.concatenate([signed, -signed[:-1]]), 1, tolerance, one)
     t.required[0], t.cost[0] = True, one
     t.required[0, size - 1], t.cost[0, size - 1] = False, zero  # the offset is free, and weights are differences
-    solve = simplex.solve.plain if exact else simplex.solve.sized(3 * t.origin.size + 20 * size * size)
+    solve = simplex.solve.plain if exact else simplex.solve
     stride, pivots = 1 if exact else max(1, 10**8 // t.origin.size), 0
     patience = 20 * sum(signed.shape)
     while (status := solve(t, pivots == 0, min(stride, patience), pivots >= patience)) == simplex.STALLED:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from consist.native.arrays import Bools2D, Floats, Floats2D, Floats3D, Ints, Ints2D
 from consist.native.kernel import Kernel, compiled_as
 
 FEASIBLE, STALLED, NOISY = -1, -2, -3
@@ -18,25 +19,25 @@ LOOSE = (1e-9, 0.5, 0.1, 1e-11)  # tolerances for when any separating plane will
 class Tableaux(NamedTuple):
     """Several tableaux over the same variables. All but the first six fields are indexed by tableau first."""
 
-    origin: np.ndarray  # by weight and row: the row's signed coordinates
-    floor: np.ndarray  # by variable
-    tolerance: np.ndarray  # on a coefficient, on a floor, on a ratio, and on noise
-    column: np.ndarray  # the last pivot's column; after a conflict, the multipliers
-    work: np.ndarray
-    spare: np.ndarray
-    noise: np.ndarray  # the largest coefficient taken for zero, in parts of its column's largest
-    entries: np.ndarray  # by slot and column
-    required: np.ndarray  # by variable
-    place: np.ndarray  # by variable: its column, or ~slot
-    basic: np.ndarray  # by column, as are the next four
-    norm: np.ndarray  # the sum of its squared entries
-    value: np.ndarray
-    gate: np.ndarray  # 1 if required, else 0
-    least: np.ndarray
-    slot: np.ndarray  # by slot, as are the next three
-    level: np.ndarray
-    tight: np.ndarray  # required, and at its floor
-    cost: np.ndarray
+    origin: Floats2D  # by weight and row: the row's signed coordinates
+    floor: Floats  # by variable
+    tolerance: Floats  # on a coefficient, on a floor, on a ratio, and on noise
+    column: Floats  # the last pivot's column; after a conflict, the multipliers
+    work: Ints
+    spare: Ints
+    noise: Floats  # the largest coefficient taken for zero, in parts of its column's largest
+    entries: Floats3D  # by slot and column
+    required: Bools2D  # by variable
+    place: Ints2D  # by variable: its column, or ~slot
+    basic: Ints2D  # by column, as are the next four
+    norm: Floats2D  # the sum of its squared entries
+    value: Floats2D
+    gate: Floats2D  # 1 if required, else 0
+    least: Floats2D
+    slot: Ints2D  # by slot, as are the next three
+    level: Floats2D
+    tight: Bools2D  # required, and at its floor
+    cost: Floats2D
 
 
 def tableaux(origin: np.ndarray, count: int, tolerance: tuple[Any, ...], one: Any = 1.0) -> Tableaux:
@@ -45,7 +46,7 @@ def tableaux(origin: np.ndarray, count: int, tolerance: tuple[Any, ...], one: An
     floor = np.full(slots + columns, one, kind)
     floor[:slots] = 0 * one
     return Tableaux(
-        *(origin, floor, np.array(tolerance, kind), np.zeros(slots, kind), np.zeros(2, np.int64)),
+        *(np.ascontiguousarray(origin), floor, np.array(tolerance, kind), np.zeros(slots, kind), np.zeros(2, np.int64)),
         spare=np.zeros(slots, np.int64),
         noise=np.zeros(count, kind),
         entries=np.empty((count, slots, columns), kind),

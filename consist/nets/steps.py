@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from consist.native.arrays import Bools, Ints
 from consist.native.kernel import Kernel
 from consist.nets.learning import (
     ASSIGNED,
@@ -34,14 +35,14 @@ class Rows(NamedTuple):
     """The cut rows in play, called items, and the conflicts found among them."""
 
     k: int
-    variable: np.ndarray  # by item: its margin in the tableaux
-    item: np.ndarray  # by tableau variable, or -1
-    stale: np.ndarray  # by colour: whether its tableau needs restoring
-    wear: np.ndarray  # by colour: pivots since its tableau was fresh
-    supports: np.ndarray  # each conflict's tableau variables
-    support_starts: np.ndarray
-    group: np.ndarray
-    at: np.ndarray
+    variable: Ints  # by item: its margin in the tableaux
+    item: Ints  # by tableau variable, or -1
+    stale: Bools  # by colour: whether its tableau needs restoring
+    wear: Ints  # by colour: pivots since its tableau was fresh
+    supports: Ints  # each conflict's tableau variables
+    support_starts: Ints
+    group: Ints
+    at: Ints
 
 
 def _literal(item: int, colour: int, k: int) -> int:

@@ -7,13 +7,13 @@ hundred. If there are enough, the colouring solvers get them first.
 
 import numpy as np
 
-from consist.colouring.engines import PortfolioEngine
 from consist.model.classes import Colours
 from consist.model.clock import Steps
 from consist.model.evidence import Uncolourable
 from consist.model.hypergraph import Hypergraph
 from consist.model.ragged import Ragged
 from consist.model.result import Job
+from consist.native.arrays import Bools, Ints
 from consist.native.kernel import Kernel
 from consist.nets import simplex
 from consist.nets.search import Groups, Supports
@@ -26,7 +26,7 @@ _WORTHWHILE = 12  # cut rows, below which the search is over before the colourin
 
 
 @Kernel
-def _cut_all(t: Tableaux, cut: np.ndarray, is_cut: np.ndarray) -> int:
+def _cut_all(t: Tableaux, cut: Ints, is_cut: Bools) -> int:
     rebase(t, 0, cut)
     return settle(t, 0, is_cut, 1000.0)
 
@@ -43,7 +43,7 @@ def _harvest(space: Space, rows: np.ndarray) -> Ragged:
     t, size = simplex.tableaux(space.signed(rows), 1, simplex.LOOSE), space.size
     t.required[0, size:] = True
     is_cut = np.concatenate([np.zeros(size, bool), space.is_cut[rows]])
-    failed = _cut_all.sized(size * t.origin.size / 20)(t, np.flatnonzero(is_cut), is_cut)
+    failed = _cut_all(t, np.flatnonzero(is_cut), is_cut)
     if failed < 0:
         return Ragged.of([])
     entries, slot, basic = t.entries[0], t.slot[0], t.basic[0]
@@ -64,6 +64,8 @@ def survey(space: Space, k: int, job: Job) -> Steps[Groups | Supports | None]:
     yield space.size**2 * len(space.sample) / 4000
     if 2 * len(supports) < len(space.cut):
         return None
+    from consist.colouring.engines import PortfolioEngine
+
     graph = Hypergraph.indexed(supports.where(space.is_cut[supports.items]), len(space.sample))
     outcome = yield from PortfolioEngine(graph, Colours(), job).decide(k)
     if isinstance(outcome, Uncolourable):

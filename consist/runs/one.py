@@ -10,11 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from consist import dispatch
 from consist.formats.answers import result_json
@@ -51,7 +50,7 @@ class Run:
 
 @cache
 def surroundings() -> dict[str, Any]:
-    packages = ("consist-solver", "python-sat", "pulp", "numpy", "numba", "python-flint")
+    packages = ("consist-solver", "python-sat", "pulp", "numpy", "llvmlite", "python-flint")
     processor = platform.processor()
     with suppress(OSError, IndexError):
         processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
@@ -111,23 +110,7 @@ def execute(run: Run) -> dict[str, Any] | Callable[[], dict[str, Any]]:
     return fields
 
 
-def warm_up(_: object = None) -> None:
-    """Load every compiled kernel, so that no instance's time includes it."""
-    from consist.colouring.lookahead import Lookahead
-    from consist.colouring.simplify import Piece
-    from consist.colouring.walk import Walk
-    from consist.formats.numbers import scan
-    from consist.model.encoding import encode
-    from consist.native.kernel import Kernel
-
-    Kernel.interpreted = np.inf
-    scan("1\x1f", 1, "point", 10**9)
-    graph: Any = generate_instance("random", size=60, density=1.0)
-    clock.finish(Lookahead(encode(graph.sets, 60, 2)).run())
-    for weighted in (False, True):
-        clock.finish(Walk(Piece.of(graph.sets, np.arange(60)), 2, 0, weighted).run())
-    table = generate_instance("ball", size=60, dimensions=4)
-    wide = generate_instance("random-labels", size=50, dimensions=20)
-    for problem, errors in ((graph, 0), (table, 0), (table, 1), (wide, 0)):
-        dispatch.solve(problem, k=2 - errors, max_errors=errors)
-    surroundings()
+def import_solvers(_: object = None) -> None:
+    """A command imports these when it first needs them. A worker does so at once, or its first run would be slower."""
+    for module in ("llvmlite.binding", "flint", "numpy.random", "consist.colouring.lazy", "consist.nets.conflict"):
+        import_module(module)

@@ -20,6 +20,10 @@ from consist.runs.pool import Ended, Task, run_tasks
 from consist.runs.store import Record
 
 _MOST_FAILURES = 100
+_NULLABLE = (
+    *("claim", "check", "reason", "class", "k", "errors", "bounds", "witness"),
+    *("conflict_rows", "conflict_sets", "irreducible", "ilp_verdict"),
+)
 
 
 @dataclass
@@ -108,8 +112,7 @@ def _record(heading: Record, engine: str, ended: Ended) -> Record:
         and fields["answer"] != "error"
     ):
         stop, fields = "memory", {"answer": "unknown", "reason": "memory limit", "seconds": fields["seconds"]}
-    blank: Record = dict.fromkeys(("reason", "k", "errors", "witness", "conflict_rows", "conflict_sets", "check"))
-    blank["fallbacks"] = 0
+    blank: Record = dict.fromkeys(_NULLABLE) | {"fallbacks": 0, "error_rows": [], "ilp_overruled": False}
     ending = {"engine": engine, "answered_by": fields.get("engine"), "stop": stop, "peak_memory": peak}
     return heading | blank | fields | ending | {"wall_seconds": round(ended.seconds, 6)}
 
@@ -188,7 +191,7 @@ def execute(
             left = (time.monotonic() - start) / (count - summary.reused) * (total - count)
             clock.tick(f"{count:,} of {total:,} runs, {summary.failed:,} failed, about {left:,.0f} s left")
 
-        with closing(run_tasks(tasks(), jobs, Task("consist.runs.one:warm_up", None), scheduler)) as endings:
+        with closing(run_tasks(tasks(), jobs, Task("consist.runs.one:import_solvers", None), scheduler)) as endings:
             for (heading, engine), ended in endings:
                 finish(heading, engine, ended)
     return summary

@@ -9,7 +9,7 @@ from tests.against_z3 import oracle, witnesses
 from tests.against_z3.instances import SET_CLASSES, Instance
 from tests.against_z3.tables import NETS
 
-TIME_LIMIT = 120  # seconds: turns a hang into a failure, with room for compiling kernels on a busy machine
+TIME_LIMIT = 120  # seconds: turns a hang into a failure
 MOST_UNDECIDED = 0.01  # as a share of the instances
 
 CLASSES = {

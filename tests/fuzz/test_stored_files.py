@@ -114,7 +114,7 @@ def test_a_spoiled_learner_resumes_or_is_refused(fuzz, saved, examples):
 
 @pytest.mark.parametrize("rule", INSTANCES)
 def test_a_spoiled_counterexample_is_replayed_or_refused(fuzz, saved, rule):
-    settings = COUNTEREXAMPLE["settings"] | {"engine": "brute"}  # which needs no compiled search
+    settings = COUNTEREXAMPLE["settings"] | {"engine": "brute"}
     good = COUNTEREXAMPLE | {"instance": repr(INSTANCES[rule]), "settings": settings}
     instances = mutated(st.just(INSTANCES[rule])).map(lambda instance: json.dumps(good | {"instance": repr(instance)}))
     texts = instances | spoiled_json(st.just(good))

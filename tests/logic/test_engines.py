@@ -111,7 +111,6 @@ def test_a_disjunction_needs_no_negations(write):
 
 def test_out_of_time_keeps_the_best_fit_and_both_bounds():
     sample = generate_instance("random-labels", size=300, dimensions=8)
-    solve(generate_instance("random-labels", size=300, dimensions=2), "halfspace", max_errors=3)  # compiles
     result = solve(sample, "halfspace", max_errors="min", time_limit=1)
     assert result.answer == "unknown"
     assert result.bounds[0] < result.bounds[1] == (result.witness.predict(sample) != sample.labels).sum()

@@ -1,0 +1,63 @@
+"""Builds the object files that are missing or stale: python -m consist.native.build. The package's build runs this."""
+
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from pkgutil import resolve_name
+
+from consist.native.kernel import Kernel
+from consist.native.loading import OBJECTS, PROCESSORS, object_file
+
+KERNELS = (  # slowest to compile first
+    "consist.nets.steps:search",
+    "consist.colouring.probing:search",
+    "consist.nets.probe:_probe",
+    "consist.nets.survey:_cut_all",
+    "consist.nets.simplex:solve",
+    "consist.checking.rup:_replay",
+    "consist.colouring.walk:_transfer",
+    "consist.colouring.walk:_probsat",
+    "consist.colouring.walk:_begin",
+    "consist.nets.learning:_mark",
+    "consist.nets.simplex:begin",
+    "consist.colouring.simplify:_explore",
+    "consist.colouring.simplify:_extend",
+    "consist.colouring.simplify:_peel",
+    "consist.colouring.simplify:_scatter",
+    "consist.formats.numbers:_scan",
+)
+_MOST_JOBS = 4  # more gain nothing, since one kernel takes a quarter of the time
+
+
+def files_of(kernel: Kernel) -> dict[str, Path]:
+    return {processor: object_file(kernel.name, kernel.digest, processor) for processor in PROCESSORS}
+
+
+def _build(path: str) -> None:
+    from consist.native import compiling
+
+    kernel, start = resolve_name(path), time.perf_counter()
+    source, entry = compiling.translated(kernel)
+    for processor, file in files_of(kernel).items():
+        unfinished = file.with_suffix(f".{os.getpid()}")
+        unfinished.write_bytes(compiling.object_code(kernel.name, source, entry, processor))
+        unfinished.replace(file)
+    print(f"consist: compiled {kernel.name} in {time.perf_counter() - start:.1f} s", file=sys.stderr, flush=True)
+
+
+def build() -> None:
+    OBJECTS.mkdir(exist_ok=True)
+    files = {path: set(files_of(resolve_name(path)).values()) for path in KERNELS}
+    for stale in set(OBJECTS.glob("*.o")).difference(*files.values()):
+        stale.unlink()
+    if missing := [path for path in KERNELS if not all(map(Path.exists, files[path]))]:
+        message = f"consist: compiling {len(missing)} kernels for {', '.join(PROCESSORS)}; all take about a minute"
+        print(message, file=sys.stderr, flush=True)
+        with ProcessPoolExecutor(min(_MOST_JOBS, os.cpu_count() or 1)) as pool:
+            list(pool.map(_build, missing))
+
+
+if __name__ == "__main__":
+    build()
