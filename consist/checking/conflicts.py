@@ -42,7 +42,8 @@ class Excerpt:
 
 def _check_hulls(excerpt: Excerpt, conflict: Conflict) -> None:
     """The two sides have a convex combination in common, so no plane parts them."""
-    own, opposed = conflict.weights, conflict.opposed_weights
+    # Python's own integers: numpy's would overflow in the test for overflow, and a fraction would be cut down to 0.
+    own, opposed = list(map(int, conflict.weights)), list(map(int, conflict.opposed_weights))
     require((len(own), len(opposed)) == (len(conflict.rows), len(conflict.opposed)), "a conflict needs a weight a row")
     require(min(own + opposed) > 0, "a conflict has a weight that is not positive")
     cannot_overflow = sum(own + opposed) * excerpt.reach <= _LARGEST_MACHINE_INTEGER
