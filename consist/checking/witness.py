@@ -22,7 +22,7 @@ def _check_colouring(graph: Hypergraph, witness: Colouring, k: int) -> None:
         colours = [named[point] for point in graph.points]
     require(all(0 <= colour < k for colour in set(colours)), f"the witness has more than {counted(k, 'colour')}")
     sets = graph.sets
-    members = np.array(colours, np.int64)[sets.items]
+    members = np.array(colours)[sets.items]
     unlike_first = sets.count(members != members[sets.offsets[sets.owners]])
     if not unlike_first.all():
         raise InvalidCertificate(f"set {int(unlike_first.argmin()) + 1} does not have two colours")
