@@ -17,7 +17,8 @@ def _clauses(sets: Ragged, points: int, k: int, order: Sequence[int]) -> Formula
     """Clauses that some assignment satisfies if the sets, on points counted from 0, have a k-colouring.
 
     Take any colouring, and rename its colours to first appear in order along `order`. There a point then has colour
-    c > 0 only if an earlier one has colour c - 1, and that one is not among the first c - 1.
+    c > 0 only if an earlier one has colour c - 1, and that one is not among the first c - 1. That holds
+    even if `order` repeats a point.
     """
 
     def has(point: Any, colour: int) -> Any:
@@ -39,8 +40,8 @@ def _clauses(sets: Ragged, points: int, k: int, order: Sequence[int]) -> Formula
 
 def refuted_formula(sets: Ragged, refutation: Refutation) -> Formula:
     """The clauses that the refutation must contradict, built from the sets."""
-    points, order, k = refutation.points, refutation.order.tolist(), refutation.k
-    require(len(set(order)) == len(order), "the symmetry-breaking order lists a point twice")
+    points, order, k = refutation.points, refutation.order, refutation.k
+    require(k <= limits.K, f"the refutation's k is past the limit of {limits.K:,}")
     size = (len(sets.items) + len(points) + len(order) ** 2 // 4) * k
     require(size <= limits.CELLS, f"the refuted encoding is past the limit of {limits.CELLS:,} literals")
     by_name = np.argsort(points)
@@ -49,7 +50,7 @@ def refuted_formula(sets: Ragged, refutation: Refutation) -> Formula:
         require(np.isin(names, points).all(), "the refutation leaves out a point")
         return by_name[np.searchsorted(points[by_name], names)]
 
-    return _clauses(sets.with_items(positions(sets.items)), len(points), k, positions(refutation.order).tolist())
+    return _clauses(sets.with_items(positions(sets.items)), len(points), k, positions(order).tolist())
 
 
 def _is_clique(sets: Ragged, points: set[int]) -> bool:

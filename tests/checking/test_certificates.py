@@ -1,7 +1,5 @@
 import copy
 import json
-from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,27 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import consist
-from consist import Formula, InputError, InvalidCertificate, generate_instance, solve
+from consist import Formula, InputError, InvalidCertificate, solve
 from consist.checking.rup import check_proof
 from consist.formats.certificate import certificate_text
 from consist.model.classes import named_class
 from consist.model.evidence import Proof
-
-STORED = Path(__file__).parent / "stored"
-BALL = generate_instance("ball", size=12, dimensions=2, seed=3)
-COINS = generate_instance("random-labels", size=9, dimensions=2, seed=4)
-PARITY = consist.Sample(list(product((0, 1), repeat=3)), [0, 1, 1, 0, 1, 0, 0, 1])
-CASES = {
-    "and-net": (BALL, "and-net", "min", 0),
-    "or-net": (BALL, "or-net", 2, 0),
-    "three-node": (PARITY, "three-node-net", None, 0),
-    "errors": (COINS, "halfspace", None, "min"),
-    "terms": (PARITY, "k-term-dnf", "min", 0),
-    "width": (PARITY, "k-cnf", "min", 0),
-    "list": (PARITY, "decision-list", "min", 0),
-    "colouring": (generate_instance("steiner", size=7), "colouring", "min", 0),
-    "formula": (Formula([[1, 2], [-1, 2], [1, -2], [-1, -2, 3], [-3, -1]]), "assignment", None, 0),
-}
+from tests.checking.stored_inputs import CASES, STORED
 
 
 def solved(name):
@@ -87,17 +70,6 @@ def test_a_certificate_is_rejected_for_another_input(name, other):
 @pytest.mark.parametrize("name", CASES)
 def test_certificates_of_format_1_still_check(name):
     assert consist.check(CASES[name][0], STORED / f"{name}.v1.json") == consist.check(*solved(name))
-
-
-def test_a_symmetry_order_that_repeats_a_point_is_rejected(tmp_path):
-    """Repeating a point would bar it from every colour."""
-    graph = consist.Hypergraph([[1, 2]])
-    document = json.loads(certificate_text(solve(graph, k=1)))
-    document |= {"k": 3, "asked": {"k": 3, "max_errors": 0}}
-    document["evidence"]["refutation"] |= {"k": 3, "order": [1, 1, 2, 2]}
-    (tmp_path / "c.json").write_text(json.dumps(document))
-    with pytest.raises(InvalidCertificate, match="twice"):
-        consist.check(graph, tmp_path / "c.json")
 
 
 literals = st.integers(-4, 4).filter(bool)
