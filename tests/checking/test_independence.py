@@ -1,0 +1,66 @@
+"""The checker reaches its verdicts without the logic that the solvers share."""
+
+import sys
+
+import pytest
+
+import consist
+from consist import Condition, Net, Rule, RuleList
+from consist.model import encoding
+from consist.model.classes import CLASSES, RuleClass
+from consist.model.columns import Nominal, Numeric
+from consist.model.features import Features
+from tests.checking.stored_inputs import CASES, RELEASED, STORED, XOR
+
+INPUTS = {name: problem for name, (problem, *_) in (CASES | RELEASED).items()}
+SHARED_FUNCTIONS = [encoding.encode, encoding.precedence, encoding.has_colour, encoding.codes]
+SHARED_ATTRIBUTES = {
+    Features: ["__init__"],
+    Numeric: ["ranks", "exceeds", "integers"],
+    Nominal: ["code"],
+    Condition: ["holds"],
+    Net: ["predict", "fires"],
+    Rule: ["predict", "coverage"],
+    RuleList: ["predict", "coverage"],
+    RuleClass: ["relations"],
+} | dict.fromkeys(CLASSES.values(), ["dual", "family"])
+
+
+class SharedLogicUsed(Exception):
+    pass
+
+
+def broken(*_):
+    raise SharedLogicUsed
+
+
+@pytest.fixture
+def without_shared_logic(monkeypatch):
+    """A function is broken under every name that it was imported by. A property also hides what was cached."""
+    for module in [module for name, module in sys.modules.items() if name.startswith("consist.")]:
+        for name, value in list(vars(module).items()):
+            if any(value is function for function in SHARED_FUNCTIONS):
+                monkeypatch.setattr(module, name, broken)
+    for owner, names in SHARED_ATTRIBUTES.items():
+        for name in names:
+            monkeypatch.setattr(owner, name, property(broken))
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_certificate_of_the_first_release_proves_the_same_claim(name):
+    problem, claim = RELEASED[name]
+    assert consist.check(problem, STORED / f"{name}.v1.json").partition(" (")[0] == claim
+
+
+@pytest.mark.usefixtures("without_shared_logic")
+def test_every_stored_certificate_checks_without_the_shared_logic():
+    paths = {path.name.removesuffix(".v1.json"): path for path in STORED.iterdir()}
+    assert paths.keys() == INPUTS.keys()
+    for name, path in paths.items():
+        consist.check(INPUTS[name], path)
+
+
+@pytest.mark.usefixtures("without_shared_logic")
+def test_a_solve_does_need_the_shared_logic():
+    with pytest.raises(SharedLogicUsed):
+        consist.solve(XOR)
