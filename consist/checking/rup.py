@@ -1,36 +1,38 @@
 """Replays a proof by unit propagation, with two watched literals a clause."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from consist.checking.require import require
+from consist.checking.trees import tree_refutes
 from consist.model.clock import tick
 from consist.model.errors import InvalidCertificate
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
 from consist.model.ragged import Ragged
-from consist.native.arrays import Bools, Int8s, Int32s, Ints
+from consist.native.arrays import Bools, Int8s, Int32s, Ints, UInt32s, UInt64s
 from consist.native.kernel import Kernel
 
 _RUNNING, _REFUTED, _BAD_STEP, _UNFINISHED = range(4)
 _STEP, _ASSIGNED, _PROPAGATED, _DEPTH, _FAILED, _WORK = range(6)
 _SLICE = 5_000_000  # units of work between two looks at the limits
+_ONE, _TWO = np.uint64(1), np.uint64(2)  # indices are unsigned, which spares a test for negative ones
 _MIXER = 0x2545F4914F6CDD1D  # any large odd number
 
 
 class _Replay(NamedTuple):
-    offsets: Ints  # the formula's clauses, then the proof's
-    literals: Int32s
+    offsets: UInt64s  # the formula's clauses, then the proof's
+    literals: UInt32s
     deletion: Bools
     given: int
     tree: Int32s  # literal codes, and -1 for a failure
     value: Int8s  # by literal: 1 true, -1 false
-    trail: Int32s
+    trail: UInt32s
     marks: Int32s  # for each open assumption, the trail's length before it, and the literal
-    watch_start: Ints
-    watch_end: Ints
-    watches: Int32s  # pairs: a literal that may already satisfy the clause, and the clause
+    watch_start: UInt64s
+    watch_end: UInt64s
+    watches: UInt32s  # pairs: a literal that may already satisfy the clause, and the clause
     live: Bools
     digest: Ints  # deletions find their clause by digest; a wrong match only weakens propagation
     bucket: Int32s
@@ -38,22 +40,22 @@ class _Replay(NamedTuple):
     at: Ints
 
 
-def _assign(r: _Replay, literal: int) -> None:
-    r.value[literal], r.value[literal ^ 1] = 1, -1
+def _assign(r: _Replay, literal: Any) -> None:
+    r.value[literal], r.value[np.uint64(literal) ^ _ONE] = 1, -1
     r.trail[r.at[_ASSIGNED]] = literal
     r.at[_ASSIGNED] += 1
 
 
 def _undo(r: _Replay, length: int) -> None:
     for i in range(length, r.at[_ASSIGNED]):
-        r.value[r.trail[i]] = r.value[r.trail[i] ^ 1] = 0
+        r.value[r.trail[i]] = r.value[r.trail[i] ^ _ONE] = 0
     r.at[_ASSIGNED] = r.at[_PROPAGATED] = length
 
 
-def _watch(r: _Replay, literal: int, blocker: int, clause: int) -> None:
+def _watch(r: _Replay, literal: Any, blocker: Any, clause: Any) -> None:
     end = r.watch_end[literal]
-    r.watches[end], r.watches[end + 1] = blocker, clause
-    r.watch_end[literal] = end + 2
+    r.watches[end], r.watches[end + _ONE] = blocker, clause
+    r.watch_end[literal] = end + _TWO
 
 
 def _fails(r: _Replay) -> bool:
@@ -61,31 +63,31 @@ def _fails(r: _Replay) -> bool:
     value, literals, watches = r.value, r.literals, r.watches
     failed = False
     while not failed and r.at[_PROPAGATED] < r.at[_ASSIGNED]:
-        false = r.trail[r.at[_PROPAGATED]] ^ 1
+        false = r.trail[r.at[_PROPAGATED]] ^ _ONE
         r.at[_PROPAGATED] += 1
         kept = r.watch_start[false]
-        r.at[_WORK] += r.watch_end[false] - kept
-        for i in range(kept, r.watch_end[false], 2):
-            blocker, clause = watches[i], watches[i + 1]
-            if not failed and value[blocker] <= 0:
+        r.at[_WORK] += np.int64(r.watch_end[false] - kept)
+        for i in range(kept, r.watch_end[false], _TWO):
+            blocker, clause = np.uint64(watches[i]), watches[i + _ONE]
+            if value[blocker] <= 0 and not failed:
                 if not r.live[clause]:
                     continue
-                first, end = r.offsets[clause], r.offsets[clause + 1]
-                blocker = literals[first] ^ literals[first + 1] ^ false
+                first = r.offsets[clause]
+                blocker = literals[first] ^ literals[first + _ONE] ^ false
                 if value[blocker] <= 0:
-                    j = first + 2
+                    j, end = first + _TWO, r.offsets[clause + _ONE]
                     while j < end and value[literals[j]] < 0:
-                        j += 1
+                        j += _ONE
                     if j < end:
-                        literals[first], literals[first + 1], literals[j] = blocker, literals[j], false
-                        _watch(r, literals[first + 1], blocker, clause)
+                        literals[first], literals[first + _ONE], literals[j] = blocker, literals[j], false
+                        _watch(r, literals[first + _ONE], blocker, clause)
                         continue
                     if value[blocker] < 0:
                         failed = True
                     else:
                         _assign(r, blocker)
-            watches[kept], watches[kept + 1] = blocker, clause
-            kept += 2
+            watches[kept], watches[kept + _ONE] = blocker, clause
+            kept += _TWO
         r.watch_end[false] = kept
     return failed
 
@@ -112,8 +114,8 @@ def _implied(r: _Replay, clause: int) -> bool:
 
 def _add(r: _Replay, clause: int) -> bool:
     """Add a clause with nothing assumed, and say whether that refutes the formula."""
-    first = free = r.offsets[clause]
-    for i in range(first, r.offsets[clause + 1]):
+    first = free = np.int64(r.offsets[clause])
+    for i in range(first, np.int64(r.offsets[clause + 1])):
         literal = r.literals[i]
         if r.value[literal] > 0:
             return False
@@ -139,19 +141,19 @@ def _delete(r: _Replay, step: int) -> None:
 
 
 def _tree_step(r: _Replay, literal: int) -> int:
+    """Below an assumption that has failed already, every further one fails too."""
     depth = r.at[_DEPTH]
     if literal >= 0:
-        if r.at[_FAILED]:
-            return _BAD_STEP
-        r.marks[2 * depth], r.marks[2 * depth + 1] = r.at[_ASSIGNED], literal
+        r.marks[2 * depth], r.marks[2 * depth + 1] = r.at[_ASSIGNED], -1 if r.at[_FAILED] else literal
         r.at[_DEPTH] += 1
-    else:
-        if not r.at[_FAILED]:
-            return _BAD_STEP
+        r.at[_FAILED] = r.at[_FAILED] or _contradicts(r, literal)
+        return _RUNNING
+    if not r.at[_FAILED]:
+        return _BAD_STEP
+    r.at[_DEPTH] -= 1
+    if r.marks[2 * depth - 1] >= 0:
         _undo(r, r.marks[2 * depth - 2])
-        literal = r.marks[2 * depth - 1] ^ 1
-        r.at[_DEPTH] -= 1
-    r.at[_FAILED] = _contradicts(r, literal)
+        r.at[_FAILED] = _contradicts(r, r.marks[2 * depth - 1] ^ 1)
     return _REFUTED if r.at[_FAILED] and r.at[_DEPTH] == 0 else _RUNNING
 
 
@@ -197,21 +199,23 @@ def check_proof(formula: Formula, proof: Proof) -> None:
     require(len(proof.deleted) == np.count_nonzero(proof.lemmas == 0), "the proof's deletions do not match its lemmas")
     clauses = Ragged.joined([formula.clauses, Ragged.terminated(proof.lemmas)])
     clauses = clauses.with_items(_codes(clauses.items)).as_sets()
-    size = 2 * formula.variables
+    size, tree = 2 * formula.variables, _codes(proof.tree).astype(np.int32)
+    if len(tree) and not len(proof.lemmas) and tree_refutes(clauses, size, tree):
+        return
     room = 2 * np.bincount(clauses.items, minlength=size)
-    start = room.cumsum() - room
+    start = (room.cumsum() - room).astype(np.uint64)
     replay = _Replay(
-        offsets=clauses.offsets,
-        literals=clauses.items.astype(np.int32),
+        offsets=clauses.offsets.astype(np.uint64),
+        literals=clauses.items.astype(np.uint32),
         deletion=np.concatenate([np.zeros(len(formula), bool), proof.deleted]),
         given=len(formula),
-        tree=_codes(proof.tree).astype(np.int32),
+        tree=tree,
         value=np.zeros(size, np.int8),
-        trail=np.zeros(size, np.int32),
+        trail=np.zeros(size, np.uint32),
         marks=np.zeros(2 * len(proof.tree), np.int32),
         watch_start=start,
         watch_end=start.copy(),
-        watches=np.empty(room.sum(), np.int32),
+        watches=np.empty(room.sum(), np.uint32),
         live=np.zeros(len(clauses), bool),
         digest=_digests(clauses),
         bucket=np.full(len(clauses) + 1, -1, np.int32),
@@ -223,5 +227,4 @@ def check_proof(formula: Formula, proof: Proof) -> None:
     if status == _BAD_STEP:
         step = replay.at[_STEP] - len(formula)
         raise InvalidCertificate(f"step {step:,} of the proof does not follow by unit propagation")
-    if status == _UNFINISHED:
-        raise InvalidCertificate("the proof ends without a contradiction")
+    require(status == _REFUTED, "the proof ends without a contradiction")

@@ -1,20 +1,20 @@
 """A lookahead solver for CNF, whose search tree is its proof. Its top levels are cubes for other cores."""
 
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from consist.colouring.probing import (
     ASSIGNED,
     CUBE,
+    FALSE,
     FREE,
+    LONGEST,
     REFUTED,
     SATISFIED,
     TRUE,
     WORK,
     WRITTEN,
-    Index,
     State,
     search,
 )
@@ -22,51 +22,71 @@ from consist.model.clock import Steps
 from consist.model.encoding import codes
 from consist.model.evidence import Proof
 from consist.model.hypergraph import Formula
-from consist.model.ragged import Ragged
 from consist.native.arrays import grown
+from consist.native.words import WORD
 
 _CUBES = 32  # for each core
-_TUNING = {False: (10.0, 0.06, 2), True: (6.0, 0.1, 1)}  # for clauses of about three literals, and for longer ones
-_COST = 0.0009  # nominal microseconds for a unit of work
+_SHORT = 3.3  # literals in a mean clause, up to which a second round of weighing pays
+_COST = 0.00035  # nominal microseconds for a unit of work
+_VECTOR_WORDS = 8  # bit sets are padded to whole vector registers
 
 
-def _empty_index(clauses: Ragged, size: int) -> Index:
-    lengths = np.bincount(clauses.sizes, minlength=4)
-    space = np.arange(len(lengths)) * lengths[::-1].cumsum()[::-1] + 1
-    room, total = np.bincount(clauses.items, minlength=size), len(clauses.items)
-    first, starts = ((counts.cumsum() - counts).astype(np.uint32) for counts in (space, room))
-    literals, filled, twos = (np.zeros(shape, np.uint32) for shape in (space.sum(), (3, size), total))
-    return Index(literals, first, first.copy(), starts, filled, twos, *np.zeros((2, total, 2), np.uint32))
+def _bit_sets(count: int, owners: np.ndarray, members: np.ndarray, words: int) -> np.ndarray:
+    sets = np.zeros((count, words), np.uint64)
+    np.bitwise_or.at(sets, (owners, members // WORD), np.uint64(1) << (members % WORD).astype(np.uint64))
+    return sets
+
+
+class _Clauses:
+    """A formula's clauses of up to LONGEST literals, as the kernel takes them."""
+
+    def __init__(self, formula: Formula) -> None:
+        clauses = formula.clauses.with_items(codes(formula.clauses.items)).as_sets()
+        self.units = clauses.items[clauses.offsets[:-1][clauses.sizes == 1]]
+        clauses = clauses.take(np.flatnonzero((clauses.sizes > 1) & (clauses.sizes <= LONGEST)))
+        size, owners = 2 * formula.variables, clauses.owners
+        self.rounds = 1 if len(clauses.items) > _SHORT * len(clauses) else 2
+        self.literals = np.tile(size + np.arange(clauses.sizes.max(initial=0), dtype=np.uint32), (len(clauses), 1))
+        self.literals[owners, np.arange(len(owners)) - clauses.offsets[owners]] = clauses.items
+        words = -(-len(clauses) // (WORD * _VECTOR_WORDS)) * _VECTOR_WORDS
+        self.holding = _bit_sets(size, clauses.items, owners, words)
+        digits = [np.ones(len(clauses), bool), *(clauses.sizes & digit > 0 for digit in (1, 2, 4))]
+        self.planes = _bit_sets(len(digits), *np.nonzero(digits), words)
 
 
 class _Tree:
     """The search below some unit literals."""
 
-    def __init__(self, formula: Formula, units: np.ndarray) -> None:
-        clauses = formula.clauses.with_items(codes(formula.clauses.items)).as_sets()
-        self.units = np.concatenate([clauses.items[clauses.offsets[:-1][clauses.sizes == 1]], units]).astype(np.int64)
-        clauses = clauses.take(np.flatnonzero(clauses.sizes > 1))
-        size, total = 2 * formula.variables, len(clauses.items)
+    def __init__(self, clauses: _Clauses, units: np.ndarray) -> None:
+        self.units = np.concatenate([clauses.units, units]).astype(np.int64)
+        size, words = clauses.holding.shape
+        self.variables, padded = size // 2, size + LONGEST
         self.state = State(
-            offsets=clauses.offsets.astype(np.uint32),
-            literals=clauses.items.astype(np.uint32),
-            open=np.arange(len(clauses), dtype=np.uint32),
-            open_count=np.full(size + 1, len(clauses)),
-            whole=_empty_index(clauses, size),
-            node=_empty_index(clauses, size),
-            value=np.full(size, FREE, np.uint8),
-            factor=np.ones(size, np.float32),
+            literals=clauses.literals,
+            holding=clauses.holding,
+            planes=np.zeros((self.variables + 1, *clauses.planes.shape), np.uint64),
+            probe=np.zeros_like(clauses.planes),
+            selected=np.zeros(words, np.uint64),
+            occupied=np.zeros(words + 1, np.uint32),
+            listed=np.zeros(len(clauses.literals) + 2, np.uint32),
+            value=np.where(np.arange(padded) < size, FREE, FALSE).astype(np.uint8),
+            push=np.ones(padded, np.float32),
+            fresh_push=np.ones(padded, np.float32),
+            factor=np.ones(padded, np.float32),
             trail=np.zeros(size + 1, np.uint32),
             marks=np.zeros(size, np.int64),
-            push=np.ones(size, np.float32),
-            fresh_push=np.ones(size, np.float32),
             candidates=np.zeros(min(size, 200) + 4, np.int64),
             promise=np.zeros(min(size, 200) + 4, np.float32),
             share=np.append(np.ones(size + 1), 0.0),
-            tuning=np.array(_TUNING[total > 3.3 * len(clauses)], np.float32),
+            rounds=clauses.rounds,
             tree=np.zeros(4 * size + 4096, np.int32),
-            at=np.array([0, 0, 0, 0, 0, 1]),
+            at=np.zeros(5, np.int64),
         )
+        self.state.planes[0] = clauses.planes
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.state.value[: 2 * self.variables : 2] == TRUE
 
     def run(self, work: int, cube_share: float = 0.0) -> int:
         s = self.state
@@ -85,22 +105,22 @@ class _Tree:
 
 
 class Lookahead:
-    """For clauses of up to `probing.LONGEST` literals. `done` is the part of the tree refuted so far."""
+    """It leaves out clauses of more than `probing.LONGEST` literals. `done` is the part of the tree refuted so far."""
 
     def __init__(self, formula: Formula, jobs: int = 1) -> None:
         """`jobs` may be raised during the run; what is left of the tree is then cut into cubes."""
-        self.formula, self.jobs, self.done = formula, jobs, 0.0
+        self.formula, self.clauses, self.jobs, self.done = formula, _Clauses(formula), jobs, 0.0
 
     def run(self) -> Steps[np.ndarray | Proof]:
         if not self.formula.clauses.sizes.all():
             return Proof()
-        top, work = _Tree(self.formula, np.zeros(0, np.int64)), 500_000
+        top, work = _Tree(self.clauses, np.zeros(0, np.int64)), 500_000
         cubes: list[tuple[int, np.ndarray]] = []
         while True:
             before = top.work
             status = top.run(work, (self.jobs > 1) / (_CUBES * self.jobs))
             if status == SATISFIED:
-                return top.state.value[::2] == TRUE
+                return top.values
             if status == REFUTED:
                 return (yield from self._conquer(top.written, cubes)) if cubes else Proof(tree=top.written.copy())
             if status == CUBE:
@@ -111,6 +131,8 @@ class Lookahead:
 
     def _conquer(self, top: np.ndarray, cubes: list[tuple[int, np.ndarray]]) -> Steps[np.ndarray | Proof]:
         """Search below the cubes on every core, and graft each one's tree onto the top."""
+        from concurrent.futures import ThreadPoolExecutor
+
         waiting = deque(enumerate(units for _, units in cubes))
         started: deque[tuple[int, _Tree]] = deque()
         trees: dict[int, np.ndarray] = {}
@@ -121,11 +143,11 @@ class Lookahead:
                     number, task = (started or waiting).popleft()
                 except IndexError:
                     break
-                tree = task if isinstance(task, _Tree) else _Tree(self.formula, task)
+                tree = task if isinstance(task, _Tree) else _Tree(self.clauses, task)
                 before, status = tree.work, tree.run(work)
                 work -= tree.work - before + 1
                 if status == SATISFIED:
-                    return tree.state.value[::2] == TRUE
+                    return tree.values
                 if status == REFUTED:
                     trees[number] = tree.written.copy()
                 else:

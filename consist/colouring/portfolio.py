@@ -17,7 +17,7 @@ from consist.model.race import Runner, race
 from consist.model.result import Job
 
 _SMALL = 6_000  # literals up to which CDCL goes first
-_LOOKAHEAD_VARIABLES, _LOOKAHEAD_LITERALS = 3_000, 400_000
+_LOOKAHEAD_VARIABLES, _LOOKAHEAD_LITERALS = 3_000, 200_000
 
 
 def _deferred(start: Callable[[], Steps[np.ndarray | Proof]], read: Callable) -> Steps[np.ndarray | Proof]:
@@ -85,7 +85,7 @@ def colour(piece: Piece, k: int, order: list[int], job: Job) -> Steps[np.ndarray
     """The points' colours, or a refutation of their encoding."""
     points = len(piece.points)
     formula = cache(lambda: encode(piece.sets, points, k, order))
-    size = variables(points, k), len(piece.sets.items) * k, max(k + len(order), int(piece.sets.sizes.max()))
+    size = variables(points, k), len(piece.sets.items) * k, max(k, int(piece.sets.sizes.max()))
     return _search(formula, size, lambda values: decode(values, k), job, piece if k > 1 else None, k)
 
 

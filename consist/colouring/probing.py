@@ -1,192 +1,207 @@
 """The kernel of the lookahead solver.
 
-Each node sorts the open clauses by length, weighs literals by how much they would shorten, probes the most promising
-variables, and branches on the one whose two sides together shorten most. The loops avoid branches that depend on the
-data, and indices are unsigned, which spares numba a test for negative ones at every access.
+Each node weighs literals by how much they would shorten, probes the most promising variables, and branches on the one
+whose two sides together shorten most (Heule and van Maaren, 2009).
+
+Sets of clauses are bit sets. The state of all clauses is four of them, called planes: the clauses that are still open,
+and the three binary digits of how many free literals each has. An assignment is then a few vector instructions, and
+nothing has to be undone, since each depth and each probe has planes of its own. Indices are unsigned, which spares a
+test for negative ones at every access.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from consist.native.arrays import Float32s, Floats, Int32s, Ints, UInt8s, UInt32s, UInt32s2D
+from consist.native.arrays import (
+    Float32s,
+    Floats,
+    Int32s,
+    Ints,
+    UInt8s,
+    UInt32s,
+    UInt32s2D,
+    UInt64s,
+    UInt64s2D,
+    UInt64s3D,
+)
 from consist.native.kernel import Kernel
+from consist.native.words import ONE, WORD, lowest_bit, population
 
 RUNNING, SATISFIED, REFUTED, CUBE = range(4)
-ASSIGNED, DEPTH, WRITTEN, WORK, FAILED, FRESH = range(6)
-FALSE, FREE, TRUE = 0, 1, 64  # so that a clause's values add up to its free literals, unless it is satisfied
-LONGEST = TRUE - 1
-_ONE, _TWO = np.uint32(1), np.uint32(2)
-
-
-class Index(NamedTuple):
-    """Open clauses without their false literals, and for each literal the clauses that hold it."""
-
-    literals: UInt32s  # the clauses of each length lie together
-    first: UInt32s  # by length, as is the next
-    end: UInt32s
-    starts: UInt32s  # by literal, into all three lists below
-    filled: UInt32s2D  # by list and literal: where its entries end
-    twos: UInt32s  # the other literal
-    threes: UInt32s2D  # the other two literals
-    longer: UInt32s2D  # where the clause starts and ends
+ASSIGNED, DEPTH, WRITTEN, WORK, FAILED = range(5)
+OPEN, ONES, TWOS, FOURS = range(4)
+LONGEST = 7  # the most that three binary digits count
+FALSE, FREE, TRUE = 0, 1, 8  # so that a clause's values add up to its free literals, unless it is satisfied
+_NEGATION = np.uint32(1)
+_SHORTER = np.float32(1 / 8)  # a clause's weight for each further literal
+_LEAST_PUSH = np.float32(0.3)  # beside a mean of 1; more makes the rounds of weighing count for less
+_WEIGHED = 2  # clauses for each free variable, after which longer ones are too light to be worth weighing
+_PROBED = 0.04  # the part of the free variables to probe; more gives smaller trees of dearer nodes
 
 
 class State(NamedTuple):
-    offsets: UInt32s
-    literals: UInt32s
-    open: UInt32s  # clause numbers; those still open at a depth come first
-    open_count: Ints
-    whole: Index
-    node: Index
+    literals: UInt32s2D  # by clause, padded with literals that are always false
+    holding: UInt64s2D  # by literal: the clauses that hold it
+    planes: UInt64s3D  # by depth
+    probe: UInt64s2D  # the planes of the probe in hand
+    selected: UInt64s  # some clauses, as a bit set
+    occupied: UInt32s  # the words of it that are not empty
+    listed: UInt32s  # and as a list
     value: UInt8s  # by literal, as are the next three
     push: Float32s  # how much making it true constrains the rest
     fresh_push: Float32s
-    factor: Float32s  # its part in a clause's weight: its push if free, 0 if true, 1 if false
+    factor: Float32s  # its part in a clause's weight: 1 if it is false
     trail: UInt32s
     marks: Ints
     candidates: Ints
     promise: Float32s
     share: Floats  # by depth, the part of the whole tree left there; the last entry is the part done
-    tuning: Float32s  # a shorter clause's extra weight, the part of the variables to probe, rounds of weighing
+    rounds: int  # of weighing
     tree: Int32s
     at: Ints
 
 
-def _sort_clauses(s: State, index: Index) -> int:
-    """Returns how many are open."""
-    depth, value, end = s.at[DEPTH], s.value, index.end
-    for length in range(len(end)):
-        end[length] = index.first[length]
-    count = np.uint64(0)
-    for i in range(s.open_count[depth]):
-        clause, total = s.open[i], np.uint64(0)
-        first, last = s.offsets[clause], s.offsets[clause + _ONE]
-        for j in range(first, last):
-            total += value[s.literals[j]]
-        is_open = np.uint64(total < TRUE)
-        free = total * is_open
-        place = np.uint64(end[free])
-        for j in range(first, last):
-            index.literals[place] = s.literals[j]
-            place += value[s.literals[j]] & is_open
-        end[free] = place
-        s.open[i], s.open[count] = s.open[count], clause
-        count += is_open
-    s.at[WORK] += 12 * s.open_count[depth] + 3 * len(value)
-    s.open_count[depth] = count
-    return s.open_count[depth]
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for w in range(source.shape[1]):
+        target[OPEN, w], target[ONES, w] = source[OPEN, w], source[ONES, w]
+        target[TWOS, w], target[FOURS, w] = source[TWOS, w], source[FOURS, w]
 
 
-def _reindex(s: State, index: Index) -> int:
-    count, literals = _sort_clauses(s, index), index.literals
-    twos, threes, longer = index.filled[0], index.filled[1], index.filled[2]
-    for literal in range(len(twos)):
-        twos[literal] = threes[literal] = longer[literal] = index.starts[literal]
-    for j in range(index.first[2], index.end[2], _TWO):
-        a, b = literals[j], literals[j + _ONE]
-        index.twos[twos[a]], index.twos[twos[b]] = b, a
-        twos[a] += _ONE
-        twos[b] += _ONE
-    for j in range(index.first[3], index.end[3], np.uint32(3)):
-        a, b, c = literals[j], literals[j + _ONE], literals[j + _TWO]
-        for own, left, right in ((a, b, c), (b, a, c), (c, a, b)):
-            index.threes[threes[own], 0], index.threes[threes[own], 1] = left, right
-            threes[own] += _ONE
-    for length in range(4, len(index.end)):
-        size = np.uint32(length)
-        for j in range(index.first[length], index.end[length], size):
-            for own in literals[j : j + size]:
-                index.longer[longer[own], 0], index.longer[longer[own], 1] = j, j + size
-                longer[own] += _ONE
+def _list_selected(s: State, count: np.uint64) -> np.uint64:
+    """Add the selected clauses to the first `count` listed ones, and return the new count."""
+    words = np.uint64(0)
+    for w in range(len(s.selected)):
+        s.occupied[words] = w
+        words += np.uint64(s.selected[w] != 0)
+    for i in range(words):
+        word, first = s.selected[s.occupied[i]], np.uint64(s.occupied[i]) * np.uint64(WORD)
+        end = count + population(word)
+        while count < end:  # two at a time, since a surplus entry costs less than a mispredicted branch
+            s.listed[count] = first + lowest_bit(word)
+            word &= word - ONE
+            s.listed[count + ONE] = first + lowest_bit(word)
+            word &= word - ONE
+            count += np.uint64(2)
+        count = end
     return count
 
 
-def _weigh(s: State) -> None:
-    """A literal pushes as much as the clauses that it shortens would, through their other literals."""
-    index, push, fresh, shorter = s.node, s.push, s.fresh_push, s.tuning[0]
-    for literal in range(len(push)):
-        push[literal] = 1
-    for _ in range(int(s.tuning[2])):
-        for literal in range(len(push)):
-            fresh[literal] = 0
-        weight = shorter
-        for length in range(2, len(index.end)):
-            size = np.uint32(length)
-            for j in range(index.first[length], index.end[length], size):
-                product = weight
-                for i in range(size):
-                    product *= push[index.literals[j + i]]
-                for i in range(size):
-                    fresh[index.literals[j + i] ^ _ONE] += product
-            weight /= shorter
-            s.at[WORK] += 3 * np.int64(index.end[length] - index.first[length])
-        total, free = np.float32(1e-20), 1
-        for literal in range(len(push)):
-            fresh[literal] /= push[literal ^ 1]
-            total += fresh[literal]
-            free += fresh[literal] > 0
-        scale = np.float32(free / total)
-        for literal in range(len(push)):
-            push[literal] = fresh[literal] * scale + np.float32(0.05)
-    for literal in range(len(push)):
-        s.factor[literal] = push[literal] / shorter if s.value[literal] == FREE else s.value[literal] == FALSE
+def _apply(s: State, literal: np.uint32) -> None:
+    """Close the clauses that hold a true literal, and subtract one from those that hold its negation."""
+    satisfied, shortened, planes = s.holding[literal], s.holding[literal ^ _NEGATION], s.probe
+    for w in range(len(satisfied)):
+        borrow = shortened[w] & ~planes[ONES, w]
+        planes[OPEN, w] &= ~satisfied[w]
+        planes[ONES, w] ^= shortened[w]
+        planes[FOURS, w] ^= borrow & ~planes[TWOS, w]
+        planes[TWOS, w] ^= borrow
 
 
-def _set(s: State, literal: int, count: np.uint64) -> np.uint64:
-    s.trail[count], s.value[literal], s.value[literal ^ _ONE] = literal, TRUE, FALSE
-    s.factor[literal], s.factor[literal ^ _ONE] = 0, 1
-    return count + _ONE
-
-
-def _assume(s: State, index: Index, literal: int) -> float:
-    """Assign and propagate. Returns the weight of the clauses shortened, or -1 on a conflict."""
-    value, factor = s.value, s.factor
-    done = np.uint64(s.at[ASSIGNED])
-    count = _set(s, np.uint32(literal), done)  # type: ignore[arg-type]
-    score, failed, work = np.float32(0), False, np.uint64(0)
-    while done < count and not failed:
-        false = s.trail[done] ^ _ONE
-        done += _ONE
-        first = index.starts[false]
-        for i in range(first, index.filled[0, false]):
-            failed |= value[index.twos[i]] == FALSE
-            if value[index.twos[i]] == FREE:
-                count = _set(s, index.twos[i], count)
-        for i in range(first, index.filled[1, false]):
-            a, b = index.threes[i, 0], index.threes[i, 1]
-            total = value[a] + value[b]
-            if total > 1:
-                score += factor[a] * factor[b]
-            elif total:
-                count = _set(s, a if value[a] else b, count)
-            else:
-                failed = True
-        for i in range(first, index.filled[2, false]):
-            total, product, unit = np.uint64(0), np.float32(1), np.uint64(0)
-            for j in range(index.longer[i, 0], index.longer[i, 1]):
-                other = index.literals[j]
-                total, product, unit = total + value[other], product * factor[other], unit + other * value[other]
-            if total > 1:
-                score += product
-            elif total:
-                count = _set(s, np.uint32(unit), count)  # type: ignore[arg-type]
-            else:
-                failed = True
-        work += (
-            np.uint64(40) + _TWO * (index.filled[1, false] - first) + np.uint64(7) * (index.filled[2, false] - first)
-        )
-    s.at[ASSIGNED] = count
-    s.at[WORK] += np.int64(work)
-    return -1.0 if failed else float(score)
+def _assume(s: State, literal: int) -> bool:
+    """Make a free literal true and propagate, from the node's planes into the probe's. False on a conflict."""
+    value, planes = s.value, s.probe
+    _copy(s.planes[s.at[DEPTH]], planes)
+    applied = np.uint64(s.at[ASSIGNED])
+    s.trail[applied], value[literal], value[literal ^ 1] = literal, TRUE, FALSE
+    assigned, failed = applied + ONE, False
+    while applied < assigned and not failed:
+        for i in range(applied, assigned):
+            _apply(s, s.trail[i])
+        applied = assigned
+        for w in range(len(s.selected)):
+            s.selected[w] = planes[OPEN, w] & ~planes[TWOS, w] & ~planes[FOURS, w]
+        for i in range(_list_selected(s, np.uint64(0))):
+            total, unit = np.uint64(0), np.uint64(0)
+            for other in s.literals[s.listed[i]]:
+                total, unit = total + value[other], unit + other * np.uint64(value[other])
+            if total == FREE:
+                s.trail[assigned], value[unit], value[unit ^ ONE] = unit, TRUE, FALSE
+                assigned += ONE
+            failed |= total == FALSE
+    s.at[WORK] += (np.int64(assigned) - s.at[ASSIGNED] + 2) * (len(s.selected) + 40)
+    s.at[ASSIGNED] = assigned
+    return not failed
 
 
 def _undo(s: State, length: int) -> None:
-    scale = np.float32(1) / s.tuning[0]
     for literal in s.trail[length : s.at[ASSIGNED]]:
-        s.value[literal] = s.value[literal ^ _ONE] = FREE
-        s.factor[literal], s.factor[literal ^ _ONE] = s.push[literal] * scale, s.push[literal ^ _ONE] * scale
+        s.value[literal] = s.value[literal ^ _NEGATION] = FREE
     s.at[ASSIGNED] = length
+
+
+def _commit(s: State, literal: int) -> None:
+    """Make a literal true at this node."""
+    if s.value[literal] == FREE:
+        s.at[FAILED] = not _assume(s, literal)
+        _copy(s.probe, s.planes[s.at[DEPTH]])
+    else:
+        s.at[FAILED] = s.value[literal] == FALSE
+
+
+def _select_length(s: State, planes: np.ndarray, length: int) -> None:
+    ones, twos, fours = np.uint64(length & 1) - ONE, np.uint64(length >> 1 & 1) - ONE, np.uint64(length >> 2) - ONE
+    for w in range(len(s.selected)):
+        s.selected[w] = (
+            planes[OPEN, w] & (planes[ONES, w] ^ ones) & (planes[TWOS, w] ^ twos) & (planes[FOURS, w] ^ fours)
+        )
+
+
+def _weight(s: State, clause: np.uint32) -> np.float32:
+    weight = np.float32(1)
+    for literal in s.literals[clause]:
+        weight *= s.factor[literal]
+    return weight
+
+
+def _weigh(s: State) -> bool:
+    """A literal pushes as much as the clauses that it shortens would. False if no clause is open."""
+    push, fresh, factor, size = s.push, s.fresh_push, s.factor, len(s.holding)
+    count = np.uint64(0)
+    for length in range(2, s.literals.shape[1] + 1):
+        if count <= _WEIGHED * (size // 2 - s.at[ASSIGNED]):
+            _select_length(s, s.planes[s.at[DEPTH]], length)
+            count = _list_selected(s, count)
+    for literal in range(size):
+        factor[literal] = _SHORTER if s.value[literal] == FREE else np.float32(1)
+    for _ in range(s.rounds):
+        for literal in range(len(fresh)):
+            fresh[literal] = 0
+        for i in range(count):
+            weight = _weight(s, s.listed[i])
+            for literal in s.literals[s.listed[i]]:
+                fresh[literal] += weight
+        for literal in range(size):
+            fresh[literal] = fresh[literal] / factor[literal] if s.value[literal] == FREE else np.float32(0)
+        total, free = np.float32(1e-30), 1
+        for literal in range(0, size, 2):
+            total += fresh[literal] + fresh[literal + 1]
+            free += int(fresh[literal] > 0) + int(fresh[literal + 1] > 0)
+        mean = np.float32(free) / total
+        for literal in range(0, size, 2):
+            push[literal] = fresh[literal + 1] * mean + _LEAST_PUSH
+            push[literal + 1] = fresh[literal] * mean + _LEAST_PUSH
+        for literal in range(size):
+            factor[literal] = push[literal] * _SHORTER if s.value[literal] == FREE else np.float32(1)
+    s.at[WORK] += s.rounds * (4 * np.int64(count) * s.literals.shape[1] + 6 * size)
+    return count > 0
+
+
+def _score(s: State, first: int) -> float:
+    """The weight of the clauses that the probe, on the trail from `first`, has cut to three literals or two."""
+    node, planes = s.planes[s.at[DEPTH]], s.probe
+    for w in range(len(s.selected)):
+        has_changed = planes[ONES, w] ^ node[ONES, w] | node[FOURS, w]
+        s.selected[w] = planes[OPEN, w] & ~planes[FOURS, w] & has_changed
+    for literal in s.trail[first : s.at[ASSIGNED]]:
+        s.factor[literal ^ _NEGATION] = 1
+    count, score = _list_selected(s, np.uint64(0)), np.float32(0)
+    for i in range(count):
+        score += _weight(s, s.listed[i])
+    for literal in s.trail[first : s.at[ASSIGNED]]:
+        s.factor[literal ^ _NEGATION] = s.push[literal ^ _NEGATION] * _SHORTER
+    s.at[WORK] += 2 * np.int64(count) * s.literals.shape[1]
+    return np.float64(score)
 
 
 def _write(s: State, literal: int) -> None:
@@ -196,9 +211,9 @@ def _write(s: State, literal: int) -> None:
 
 def _shortlist(s: State) -> int:
     """The variables to probe, best first."""
-    free = len(s.value) // 2 - s.at[ASSIGNED]
-    most, count = min(3 + int(free * s.tuning[1]), len(s.candidates) - 1), 0
-    for literal in range(0, len(s.value), 2):
+    free = len(s.holding) // 2 - s.at[ASSIGNED]
+    most, count = min(3 + int(free * _PROBED), len(s.candidates) - 1), 0
+    for literal in range(0, len(s.holding), 2):
         promise = s.push[literal] * s.push[literal + 1]
         if (count < most or promise > s.promise[count - 1]) and s.fresh_push[literal] + s.fresh_push[literal + 1] > 0:
             i, count = min(count, most - 1), min(count + 1, most)
@@ -218,15 +233,18 @@ def _look(s: State) -> int:
             if s.value[literal] != FREE:
                 break
             length = s.at[ASSIGNED]
-            score = _assume(s, s.node, literal)
+            score = _score(s, length) if _assume(s, literal) else -1.0
             _undo(s, length)
             if score < 0:
                 _write(s, literal)
                 _write(s, -1)
-                s.at[FAILED], changed = _assume(s, s.node, literal ^ 1) < 0, True
+                _commit(s, literal ^ 1)
+                changed = True
                 if s.at[FAILED]:
                     return -1
-            product *= score + 1e-3
+                for fixed in s.trail[length : s.at[ASSIGNED]]:
+                    s.factor[fixed ^ _NEGATION] = 1
+            product *= score + 1e-5
             if score < least:
                 light, least = literal, score
         if product > most:
@@ -240,9 +258,6 @@ def search(s: State, units: Ints, work: int, cube_share: float) -> int:
 
     A node with less than `cube_share` of the tree is reported as a CUBE, and then treated as refuted.
     """
-    if s.at[FRESH]:
-        s.at[FRESH] = 0
-        _reindex(s, s.whole)
     pending = 0
     while pending < len(units) or s.at[WORK] < work and s.at[WRITTEN] + 2 * len(s.value) < len(s.tree):
         depth = s.at[DEPTH]
@@ -261,19 +276,15 @@ def search(s: State, units: Ints, work: int, cube_share: float) -> int:
             s.at[FAILED] = 1
             return CUBE
         else:
-            count = _reindex(s, s.node)
-            if count == 0:
+            if not _weigh(s):
                 return SATISFIED
-            _weigh(s)
             literal = _look(s)  # type: ignore[assignment]
             if literal < 0:
                 continue
             _write(s, literal)  # type: ignore[arg-type]
             s.share[depth] = s.share[depth + 1] = s.share[depth] / 2
-            s.marks[depth], s.open_count[depth + 1] = s.at[ASSIGNED], count
+            s.marks[depth] = s.at[ASSIGNED]
+            _copy(s.planes[depth], s.planes[depth + 1])
             s.at[DEPTH] += 1
-        if s.value[literal] == FREE:
-            s.at[FAILED] = _assume(s, s.whole, literal) < 0  # type: ignore[arg-type]
-        else:
-            s.at[FAILED] = s.value[literal] == FALSE
+        _commit(s, literal)  # type: ignore[arg-type]
     return RUNNING

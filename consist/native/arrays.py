@@ -26,7 +26,9 @@ Floats: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.float64))]
 Bools2D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(bool), 2)]
 Ints2D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.int64), 2)]
 UInt32s2D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.uint32), 2)]
+UInt64s2D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.uint64), 2)]
 Floats2D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.float64), 2)]
+UInt64s3D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.uint64), 3)]
 Floats3D: TypeAlias = Annotated[np.ndarray, ArrayType(np.dtype(np.float64), 3)]
 
 

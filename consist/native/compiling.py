@@ -4,6 +4,7 @@ Only the build imports this.
 """
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial, wraps
 from itertools import count, islice
@@ -24,8 +25,10 @@ from consist.native.kernel import LOOPS, Kernel
 from consist.native.loading import symbol
 
 # Without reference counts, the machine code needs nothing from numba or from Python.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cpython_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True}
 _C_LIBRARY = {"memcpy", "memmove", "memset"}
+# An array's data among the parameters of a function's definition. Arrays never overlap, and LLVM must be told so.
+_ARRAY_DATA = re.compile(r"ptr (%arg\.[\w.]+\.4)(?=, \w+ %arg\.)")
 _registered: set[Any] = set()
 
 
@@ -65,8 +68,8 @@ def _reader(parameters: Sequence[Type]) -> Any:
     return intrinsic(lambda context, table: (kind(table), emit))
 
 
-def _register(helper: Any) -> None:
-    options = _OPTIONS | {"no_cfunc_wrapper": True}
+def _register(helper: Any, is_inlined: bool) -> None:
+    options = _OPTIONS | {"no_cfunc_wrapper": True, "forceinline": is_inlined}
     if helper in LOOPS:
         choose = wraps(helper)(partial(lambda loop, *_: loop, LOOPS[helper]))
         overload(helper, jit_options=options, strict=False)(choose)
@@ -78,7 +81,7 @@ def _register(helper: Any) -> None:
 def translated(kernel: Kernel) -> tuple[str, str]:
     """The kernel in LLVM's language, and the name of the function there that takes the table."""
     for function in {kernel.plain, *kernel.helpers} - _registered:
-        _register(function)
+        _register(function, is_inlined=function is not kernel.plain)
     plain, read = kernel.plain, _reader(kernel.types)
 
     def call(table: Any) -> Any:
@@ -86,7 +89,8 @@ def translated(kernel: Kernel) -> tuple[str, str]:
 
     result = types.void if plain.__annotations__["return"] is None else types.int64
     entry = numba.cfunc(result(types.CPointer(types.int64)), **_OPTIONS)(call)
-    return entry.inspect_llvm(), entry.native_name.removeprefix("cfunc.")  # the wrapper would call into Python
+    source = _ARRAY_DATA.sub(r"ptr noalias \1", entry.inspect_llvm())
+    return source, entry.native_name.removeprefix("cfunc.")  # the wrapper would call into Python
 
 
 def object_code(name: str, source: str, entry: str, processor: str) -> bytes:
