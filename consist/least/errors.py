@@ -5,7 +5,7 @@ turns: a walk between sets of rows that do fit lowers the upper bound, and a bra
 lower one. Sets of rows are bit sets.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Protocol
 
@@ -31,7 +31,7 @@ class Probe(Protocol):
     def test(self, rows: int, preferred: int) -> Steps[tuple[bool, int]]:
         """True and all the rows that a fit of `rows` gets right; or False and a core, ideally of `preferred` rows."""
 
-    def evidence(self, core: int) -> Steps[Evidence]: ...
+    def evidence(self, cores: Sequence[int]) -> Steps[list[Evidence]]: ...
 
 
 class ExactProbe:
@@ -54,9 +54,9 @@ class ExactProbe:
         self.known[core] = evidence
         return False, core
 
-    def evidence(self, core: int) -> Steps[Evidence]:
+    def evidence(self, cores: Sequence[int]) -> Steps[list[Evidence]]:
         yield 0
-        return self.known[core]
+        return [self.known[core] for core in cores]
 
 
 class _Search:
@@ -172,9 +172,7 @@ class _Search:
             else [(union & 2 * step - 1).bit_count()]
             for step in tree
         ]
-        cores = []
-        for core in number:
-            cores.append((yield from self.probe.evidence(core)))
+        cores = yield from self.probe.evidence(list(number))
         return TooManyErrors(errors, tuple(cores), np.array([entry for step in steps for entry in step], np.int64))
 
     def run(self, enough: int | None) -> Steps[None]:

@@ -1,6 +1,7 @@
 """A kernel: a Python function of arrays and numbers, which runs as the machine code that was built from it.
 
-A kernel allocates nothing: its caller owns every array. It returns an int, or nothing. The plain
+A kernel allocates nothing: its caller owns every array, and none that it writes may overlap another.
+ It returns an int, or nothing. The plain
 functions that it calls are compiled along with it. With CONSIST_KERNELS=python it runs as it is written, and numpy
 checks every index.
 """
@@ -41,6 +42,7 @@ class Kernel(Generic[P, T]):
         self.plain, self.types = plain, parameter_types(plain)
         self.name = f"{plain.__module__.removeprefix('consist.')}.{plain.__name__}"
         self._pack = struct.Struct(table_format(self.types)).pack
+        self._machine_code: Callable[[bytes], Any] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._run(args, add_entries([], self.types, args))
@@ -54,11 +56,12 @@ class Kernel(Generic[P, T]):
         if loading.AS_PYTHON:
             with np.errstate(all="ignore"):
                 return self.plain(*args)  # type: ignore[call-arg]
-        return self._machine_code(self._pack(*table))
+        return self.load()(self._pack(*table))
 
-    @cached_property
-    def _machine_code(self) -> Callable[[bytes], Any]:
-        return loading.load(self.name, self.digest)
+    def load(self) -> Callable[[bytes], Any]:
+        """Its machine code, which the first call loads."""
+        self._machine_code = self._machine_code or loading.load(self.name, self.digest)
+        return self._machine_code
 
     @cached_property
     def references(self) -> dict[str, Any]:

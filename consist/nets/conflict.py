@@ -16,6 +16,7 @@ from consist.nets.space import Space
 from consist.nets.survey import survey
 
 _DESCENT_CELLS = 1_000_000
+_CONFIRMING = 200_000  # conflicts times the square of their size, between two yields
 
 
 class ConflictEngine:
@@ -80,15 +81,20 @@ class ConflictEngine:
         units = [unit for unit in found if isinstance(unit, Unit)]
         return self.space.net(units) if len(units) == len(found) else None
 
+    def _conflict_within(self, rows: np.ndarray) -> Unit | Conflict:
+        return separate(self.space, rows[self.space.is_cut[rows]], rows)
+
     def _confirm(self, proposal: Supports) -> Steps[Conflicts | None]:
         """A conflict among fewer rows than were proposed only makes the refutation's clauses stronger."""
         space, exact = self.space, []
-        for number, rows in enumerate(proposal.supports):
-            found = space.conflict(rows) or separate(space, np.array(rows)[space.is_cut[rows]], np.array(rows))
-            if isinstance(found, Conflict):
-                exact.append(found)
-            if number % 20 == 19:
-                yield 20 * (20 + len(rows) ** 2 / 3)
+        batch = max(1, _CONFIRMING // int(proposal.supports.sizes.max(initial=1)) ** 2)
+        for start in range(0, len(proposal.supports), batch):
+            supports = proposal.supports.take(np.arange(start, min(start + batch, len(proposal.supports))))
+            for number, conflict in enumerate(space.conflicts(supports)):
+                found = conflict or self._conflict_within(np.array(supports[number]))
+                if isinstance(found, Conflict):
+                    exact.append(found)
+            yield 100 + float((10 + supports.sizes**2 / 20).sum())
         self.conflicts += exact
         if lone := [conflict for conflict in exact if len(conflict.rows) == 1]:
             return Conflicts.single(lone[0])

@@ -1,16 +1,21 @@
 """A quick, inexact test of whether one plane fits some of the rows, for the search for fewest errors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from consist.model.bits import bits, marks
+from consist.model.bits import bits, marks, members
 from consist.model.clock import Steps
-from consist.model.evidence import Conflicts
+from consist.model.evidence import Conflicts, Evidence
+from consist.model.ragged import Ragged
 from consist.model.sample import Sample
 from consist.native.arrays import Bools
 from consist.native.kernel import Kernel
 from consist.nets import simplex
 from consist.nets.simplex import FEASIBLE, STALLED, Tableaux, release, require, reset, settle, value_of
 from consist.nets.space import Space
+
+_BATCH = 200  # cores to confirm between two yields
 
 
 @Kernel
@@ -54,11 +59,13 @@ class PlaneProbe:
         yield 25 + self.count / 100 + (int(t.work[0]) - before) / 4000
         return status == FEASIBLE, bits(found)
 
-    def evidence(self, core: int) -> Steps[Conflicts]:
-        if core not in self.confirmed:
-            yield 20 + core.bit_count() ** 2 / 2
-            conflict = self.space.conflict(np.flatnonzero(marks(core, self.count)).tolist())
-            if conflict is None or len(conflict.rows + conflict.opposed) < core.bit_count():
-                raise FloatingPointError
-            self.confirmed[core] = Conflicts.single(conflict)
-        return self.confirmed[core]
+    def evidence(self, cores: Sequence[int]) -> Steps[list[Evidence]]:
+        fresh = [core for core in cores if core not in self.confirmed]
+        for start in range(0, len(fresh), _BATCH):
+            batch = fresh[start : start + _BATCH]
+            for core, conflict in zip(batch, self.space.conflicts(Ragged.of(list(members(core)) for core in batch))):
+                if conflict is None or len(conflict.rows + conflict.opposed) < core.bit_count():
+                    raise FloatingPointError
+                self.confirmed[core] = Conflicts.single(conflict)
+            yield 100 + sum(15 + core.bit_count() ** 2 / 20 for core in batch)
+        return [self.confirmed[core] for core in cores]

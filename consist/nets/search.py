@@ -16,6 +16,7 @@ from consist.nets.separate import spread_out, worst
 from consist.nets.space import Space
 
 _COST = 2.5e-4  # nominal microseconds for a unit of work
+_FIRST_STRIDE = 2_000_000  # work in the first call of the kernel; each call costs about a tenth of that
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ class Search:
         space, count = self.space, 60 + 2 * self.space.size
         start = [spread_out(space.kept, count), spread_out(space.cut, count), np.array(seeds, np.int64)]
         self._admit(np.unique(np.concatenate(start)))
-        stride = 100_000
+        stride = _FIRST_STRIDE
         while True:
             if not self.order and self.state.at[steps.FOUND] >= 10 * self.k:
                 self._break_symmetry()

@@ -2,15 +2,42 @@
 
 from collections.abc import Sequence
 from math import floor, gcd
+from typing import Any
 
 import numpy as np
 
 from consist.model.evidence import Conflict
 from consist.model.features import Features
 from consist.model.net import Net, Unit
+from consist.model.ragged import Ragged
 from consist.model.sample import Sample
+from consist.nets.dependences import LARGEST, dependences
 
-_ALL_EXACT = 50_000  # cells up to which every row is made exact at once, rather than on demand
+
+def _dependence(points: Sequence[Any]) -> list[int]:
+    """Integers that weigh these points to 0, if that fixes them up to a factor. Otherwise none."""
+    from flint import fmpz_mat
+
+    kernel, nullity = fmpz_mat([list(map(int, point)) for point in points]).transpose().nullspace()
+    return [int(kernel[i, 0]) for i in range(len(points))] if nullity == 1 else []
+
+
+def _conflict(group: list[int], weights: list[int], rows: list[int], is_cut: list[bool]) -> Conflict | None:
+    """The conflict that an affine dependence makes, if its signs follow the labels. `group` indexes the last two."""
+    common = gcd(*weights)
+    cut, kept, left, right = [], [], [], []
+    for member, weight in zip(group, weights):
+        if weight and is_cut[member]:
+            cut.append(rows[member])
+            left.append(weight)
+        elif weight:
+            kept.append(rows[member])
+            right.append(-weight)
+    if not left or not right or min(left + right) < 0 < max(left + right):
+        return None
+    if left[0] < 0:
+        common = -common
+    return Conflict(tuple(cut), tuple(kept), tuple([w // common for w in left]), tuple([w // common for w in right]))
 
 
 class Space:
@@ -24,8 +51,6 @@ class Space:
         self.varying = np.flatnonzero(spread > 0)
         self.spread = spread[self.varying]
         self.size = len(self.varying) + 1  # a plane's unknowns: the weights, then the offset
-        self._small = self.features.integral and self.features.reach.max(initial=0) < 2**30 / (len(matrix) + 1) ** 0.5
-        self._exact: list[list[int]] = []
 
     def signed(self, rows: np.ndarray) -> np.ndarray:
         """One column a row, such that a plane (w, b) is right on the row when its product with it is positive."""
@@ -49,40 +74,27 @@ class Space:
             heights += (planes[:, -1] - 2 * (weights @ self.centre))[:, None]
         return heights
 
-    def _homogeneous(self, rows: Sequence[int]) -> list[list[int]]:
-        if len(self.sample) * len(self.centre) > _ALL_EXACT:
-            return [[*point, 1] for point in self.features.integers(np.array(rows))[0]]
-        if not self._exact:
-            self._exact = [[*point, 1] for point in self.features.integers(np.arange(len(self.sample)))[0]]
-        return [self._exact[row] for row in rows]
+    def _homogeneous(self, rows: np.ndarray) -> Any:
+        """These points as integers, each ending in 1: as an array of floats if those hold them, or else as lists."""
+        features = self.features
+        if features.integral and features.reach.max(initial=0) < LARGEST:
+            return np.concatenate([features.matrix[:, rows], np.ones((1, len(rows)))]).T.copy()
+        points = [[*point, 1] for point in features.integers(rows)[0]]
+        return np.array(points, float) if all(max(map(abs, point)) < LARGEST for point in points) else points
+
+    def conflicts(self, supports: Ragged) -> list[Conflict | None]:
+        """For each support, the conflict on exactly those rows, if exact arithmetic finds one."""
+        rows, members = np.unique(supports.items, return_inverse=True)
+        points, groups = self._homogeneous(rows), supports.with_items(members).as_sets()
+        quick = dependences(points, groups) if isinstance(points, np.ndarray) else [None] * len(groups)
+        named, is_cut = rows.tolist(), self.is_cut[rows].tolist()
+        return [
+            _conflict(group, weights or _dependence([points[i] for i in group]), named, is_cut)
+            for group, weights in zip(groups, quick)
+        ]
 
     def conflict(self, rows: Sequence[int]) -> Conflict | None:
-        """The conflict on exactly this support, if exact arithmetic finds one."""
-        from flint import fmpz_mat
-
-        features = self.features
-        if self._small:
-            # The Gram matrix has the same kernel, and is far smaller when few rows conflict in many dimensions.
-            points = features.matrix[:, rows].astype(np.int64)
-            gram = 4 * len(rows) < len(points)
-            matrix = fmpz_mat((points.T @ points + 1).tolist() if gram else [*points.tolist(), [1] * len(rows)])
-        else:
-            matrix = fmpz_mat(self._homogeneous(rows)).transpose()
-        kernel, nullity = matrix.nullspace()
-        if nullity != 1:
-            return None
-        weights = [int(kernel[i, 0]) for i in range(len(rows))]
-        return self.weighted(rows, weights)
-
-    def weighted(self, rows: Sequence[int], weights: Sequence[int]) -> Conflict | None:
-        """The conflict that an affine dependence makes, if its signs follow the labels."""
-        common, is_cut = gcd(*weights), self.is_cut[list(rows)].tolist()
-        cut = sorted((row, weight // common) for row, weight, own in zip(rows, weights, is_cut) if weight and own)
-        kept = sorted((row, -weight // common) for row, weight, own in zip(rows, weights, is_cut) if weight and not own)
-        if len({weight > 0 for _, weight in cut + kept}) != 1:
-            return None
-        (group, left), (opposed, right) = zip(*cut), zip(*kept)
-        return Conflict(group, opposed, tuple(map(abs, left)), tuple(map(abs, right)))
+        return self.conflicts(Ragged.of([rows]))[0]
 
     def unit(self, weights: Sequence[int], group: np.ndarray) -> Unit | None:
         """The unit with these weights, if exactly they put the group below all kept rows."""

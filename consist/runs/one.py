@@ -112,5 +112,7 @@ def execute(run: Run) -> dict[str, Any] | Callable[[], dict[str, Any]]:
 
 def import_solvers(_: object = None) -> None:
     """A command imports these when it first needs them. A worker does so at once, or its first run would be slower."""
-    for module in ("llvmlite.binding", "flint", "numpy.random", "consist.colouring.lazy", "consist.nets.conflict"):
-        import_module(module)
+    for library in ("llvmlite.binding", "flint", "numpy.ma", "numpy.random"):
+        import_module(library)
+    for engine in ("colouring.lazy", "colouring.lookahead", "colouring.walk", "logic.terms", "nets.conflict"):
+        import_module(f"consist.{engine}")
