@@ -1,128 +1,93 @@
-"""consist against the best general solver on each instance, one core each."""
+"""consist against the best general solver on each instance."""
 
 import json
 import math
+from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from queue import Queue
 from statistics import geometric_mean
 
 from benchmarks import peers
-from benchmarks.instances import DATA, SUITES
-from benchmarks.race import OURS
+from benchmarks.heats import Heat, run_heat
+from benchmarks.instances import DATA, SUITES, Case
 from consist.cli.terminal import note, say, table
 from consist.drawing.canvas import canvas, save
 from consist.runs.charts import cactus
-from consist.runs.pool import Task, Worker, check_setup
+
+_ENOUGH = 5  # counted instances in a random family
+_MOST_SEEDS = 8
+_TITLES = ["instances", "counted", "ratio", "least", "whole commands", "least"]
+
+Entry = tuple[str, Case, Sequence[int]]  # a suite, one of its cases, and seeds
 
 
-@dataclass(frozen=True)
-class Heat:
-    """Times are infinite where there was no answer within the limit."""
-
-    suite: str
-    group: str
-    instance: str
-    seed: int
-    limit: float
-    answer: str
-    ours: float
-    check: float
-    best_peer: str
-    theirs: float
-    wrong_peers: list[str]
-
-    @property
-    def ratio(self) -> float:
-        return min(self.theirs, self.limit) / min(self.ours, self.limit)
-
-
-class _Lane:
-    """A worker, replaced whenever a time limit kills it."""
-
-    def __init__(self) -> None:
-        self.worker: Worker | None = None
-
-    def run(self, payload: tuple, limit: float) -> dict:
-        if self.worker is None or not self.worker.alive:
-            self.worker = Worker(Task("benchmarks.race:warm_up", None))
-            check_setup(self.worker.result())
-        self.worker.begin(
-            Task("benchmarks.race:run", (*payload, limit), limit * (4 if payload[-1] == OURS else 1) + 0.3)
-        )
-        ended = self.worker.result()
-        if ended.stop == "crash" and payload[-1] == OURS:
-            raise RuntimeError(f"consist failed on {payload}: {ended.value}")
-        solved = ended.stop == "finished" and ended.value["answer"] != "unknown" and ended.value["seconds"] <= limit
-        return ended.value if solved else {"answer": "unknown", "seconds": math.inf}
-
-
-def _heat(lane: _Lane, suite: str, number: int, seed: int, data: Path, limit: float, order: list[str]) -> Heat:
-    """Only the best peer matters, so each is stopped once it is slower than the best so far."""
-    case, ours = SUITES[suite][number], lane.run((suite, number, seed, data, OURS), limit)
-    answer, best, theirs, wrong = ours["answer"], "none", math.inf, []
-    for name in list(order):
-        found = lane.run((suite, number, seed, data, name), min(limit, theirs))
-        if found["answer"] != "unknown" and ours["answer"] not in ("unknown", found["answer"]):
-            wrong.append(name)  # ours has a checked certificate
-        elif found["seconds"] < theirs:
-            answer, best, theirs = found["answer"], name, found["seconds"]
-    order[:] = sorted(order, key=lambda name: name != best)
-    heat = Heat(
-        suite, case.group, str(case), seed, limit, answer, ours["seconds"], ours.get("check", 0), best, theirs, wrong
-    )
-    note(
-        f"{heat.instance}: {answer}, {heat.ours:.3f} s (check {heat.check:.3f}) "
-        f"against {theirs:.2f} s ({best}) {' '.join(wrong)}"
-    )
-    return heat
+def _part(heat: Heat) -> str:
+    return "nets" if heat.suite == "nets" else f"colouring, {heat.answer}"
 
 
 def _line(name: str, heats: list[Heat]) -> list[object]:
-    """Ratios are over the instances on which the best peer needs a second."""
-    hard = [heat for heat in heats if heat.theirs >= 1]
-    ratios = [f"{function([heat.ratio for heat in hard]):.1f}" if hard else "-" for function in (geometric_mean, min)]
-    solved = (sum(getattr(heat, who) < math.inf for heat in heats) for who in ("ours", "theirs"))
-    return [name, len(heats), len(hard), *solved, *ratios]
+    counted = [heat for heat in heats if heat.counts]
+    sides = ([heat.ratio for heat in counted], [heat.whole_ratio for heat in counted])
+    figures = [f"{function(ratios):.1f}" if ratios else "-" for ratios in sides for function in (geometric_mean, min)]
+    return [name, len(heats), len(counted), *figures]
 
 
 def summarise(heats: list[Heat]) -> None:
-    parts = {"nets": [heat for heat in heats if heat.suite == "nets"]}
-    for answer in ("yes", "no", "unknown"):
-        parts[f"colouring, {answer}"] = [h for h in heats if h.suite == "colouring" and h.answer == answer]
-    for title, own in parts.items():
-        groups = [_line(group, [h for h in own if h.group == group]) for group in dict.fromkeys(h.group for h in own)]
-        if own:
-            table(
-                [title, "instances", "peer >= 1 s", "we solve", "peers solve", "mean ratio", "least"],
-                [*groups, _line("all", own)],
-            )
-            say()
-    lags = [heat.ours - heat.theirs for heat in heats if heat.theirs < 1]
-    checks = [heat.check / heat.ours for heat in heats if heat.answer == "no" and 0.1 < heat.ours < math.inf]
-    say(f"Where a peer needs under a second, we are at most {1000 * max([0, *lags]):.0f} ms behind.")
-    say(f"Checking a no takes at most {max(checks, default=0):.2f} times a solve of over 0.1 s.")
+    for part in dict.fromkeys(map(_part, heats)):
+        own = [heat for heat in heats if _part(heat) == part]
+        groups = dict.fromkeys(heat.group for heat in own)
+        lines = [_line(group, [heat for heat in own if heat.group == group]) for group in groups]
+        table([part, *_TITLES], [*lines, _line("all", own)])
+        say()
+    lag = max([0, *(heat.ours - heat.theirs for heat in heats if not heat.counts)])
+    say(f"Where a peer needs under a second, we are at most {1000 * lag:.0f} ms behind.")
+    say(f"We solve {sum(heat.ours < math.inf for heat in heats)} of {len(heats)}.")
+    say(f"The peers together solve {sum(heat.theirs < math.inf for heat in heats)}.")
     say(f"Wrong answers from peers, counted as timeouts: {sum(len(heat.wrong_peers) for heat in heats)}.")
+
+
+def publish(heats: list[Heat], folder: Path) -> None:
+    def plain(value: object) -> object:
+        return None if value == math.inf else round(value, 4) if isinstance(value, float) else value
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lines = (json.dumps({name: plain(value) for name, value in asdict(heat).items()}) + "\n" for heat in heats)
+    (folder / "comparison.jsonl").write_text("".join(lines))
+    times: dict[str, list[float]] = {}
+    for heat in heats:
+        problem = "nets" if heat.suite == "nets" else "colouring"
+        times.setdefault(f"{problem}: consist", []).append(heat.ours)
+        times.setdefault(f"{problem}: best peer", []).append(heat.theirs)
+    with canvas() as axes:
+        cactus(axes, times)
+        save(axes, folder / "cactus.png")
+
+
+def _short_of_instances(cases: list[tuple[str, Case]], heats: list[Heat]) -> list[tuple[str, Case]]:
+    """The cases of the random families in which too few instances count."""
+    counts = Counter((_part(heat), heat.group) for heat in heats if heat.counts)
+    return [(suite, case) for suite, case in cases if case.is_random and counts[suite, case.group] < _ENOUGH]
 
 
 def compare(
     *,
-    suite: str = "nets,colouring",
+    suite: tuple[str, ...] = tuple(SUITES),
     quick: bool = False,
     limit: float = 30,
     seed: int = 100,
-    seeds: int = 1,
+    seeds: int = 3,
     jobs: int = 1,
     data: Path = DATA,
     output: Path | None = None,
 ) -> None:
-    """Compare with the peers.
+    """Compare with the peers. A random family gets further seeds until five of its instances count.
 
     Parameters
     ----------
     quick
-        The first instance of each family, with a limit of 3 s.
+        The first instance of each family, with one seed and a limit of 3 s.
     jobs
         Instances at a time. Each has one core.
     data
@@ -130,44 +95,28 @@ def compare(
     output
         A folder for comparison.jsonl and cactus.png.
     """
-    lanes: Queue[_Lane] = Queue()
-    for _ in range(jobs):
-        lanes.put(_Lane())
-    entries = [
-        (name, number, own)
-        for name in suite.split(",")
-        for number, case in enumerate(SUITES[name])
-        if (data.is_dir() or not case.is_file)
-        and not (quick and number and SUITES[name][number - 1].group == case.group)
-        for own in range(seed, seed + (1 if quick else seeds))
-    ]
-    orders = {"nets": list(peers.NETS), "colouring": list(peers.COLOURING)}
+    cases = [(name, case) for name in suite for case in SUITES[name] if data.is_dir() or not case.is_file]
+    if quick:
+        cases, seeds, limit = list({(name, case.group): (name, case) for name, case in cases[::-1]}.values()), 1, 3
+    wins: Counter[tuple[str, str, str]] = Counter()
 
-    def heat(entry: tuple[str, int, int]) -> Heat:
-        lane = lanes.get()
-        try:
-            return _heat(lane, *entry, data.resolve(), 3 if quick else limit, orders[entry[0]])
-        finally:
-            lanes.put(lane)
+    def heat(entry: Entry) -> Heat:
+        name, case, own = entry
+        likeliest_first = sorted(
+            peers.NETS if name == "nets" else peers.COLOURING, key=lambda p: -wins[name, case.group, p]
+        )
+        done = run_heat(name, case, own, likeliest_first, data, limit)
+        wins[name, case.group, done.best_peer] += 1
+        note(json.dumps(asdict(done)))
+        return done
 
+    first = list(range(seed, seed + seeds))
+    entries: list[Entry] = [(name, case, first) for name, case in cases if not case.is_random]
+    entries += [(name, case, [own]) for own in first for name, case in cases if case.is_random]
     with ThreadPoolExecutor(jobs) as pool:
         heats = list(pool.map(heat, entries))
+        for further in range(seed + seeds, seed + (1 if quick else _MOST_SEEDS)):
+            heats += pool.map(heat, [(name, case, [further]) for name, case in _short_of_instances(cases, heats)])
     summarise(heats)
     if output:
-        output.mkdir(parents=True, exist_ok=True)
-        rows = (
-            {n: None if v == math.inf else round(v, 4) if isinstance(v, float) else v for n, v in asdict(h).items()}
-            for h in heats
-        )
-        (output / "comparison.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-        with canvas() as axes:
-            sides = (("ours", "consist"), ("theirs", "best peer"))
-            cactus(
-                axes,
-                {
-                    f"{name}: {label}": [getattr(h, who) for h in heats if h.suite == name]
-                    for name in suite.split(",")
-                    for who, label in sides
-                },
-            )
-            save(axes, output / "cactus.png")
+        publish(heats, output)

@@ -23,6 +23,11 @@ class Case:
     def is_file(self) -> bool:
         return "/" in self.source
 
+    @property
+    def is_random(self) -> bool:
+        """Whether each seed gives another instance."""
+        return "density" in self.parameters or "dimensions" in self.parameters
+
     def __str__(self) -> str:
         return " ".join([Path(self.source).name, *(f"{n}={v}" for n, v in self.parameters.items()), f"k={self.k}"])
 
@@ -50,23 +55,33 @@ NETS = [
     *_tables("random labels", "random-labels", (85, 14, 2), (110, 20, 2), (85, 10, 3)),
     *_tables("ball", "ball", (150, 16, 2), (100, 8, 3), (120, 6, 4)),
     *_sets("reduced", "reduced", (160, 2.3), (200, 2.3), (250, 2.0)),
-    *_sets("reduced, new basis", "reduced-basis", (130, 2.3), (180, 2.3), (200, 2.0)),
+    *_sets("reduced, new basis", "reduced-basis", (130, 2.3), (180, 2.3), (160, 2.0)),
 ]
 
-COLOURING = [
-    *_sets("random 3-uniform", "random", (1000, 2.0), (20_000, 1.9), (300, 2.2), (330, 2.3)),
-    *_sets("random 4-uniform", "random", (600, 4.55), (110, 5.3), width=4),
-    *_sets("random 5-uniform", "random", (200, 9.6), (68, 11.8), width=5),
-    *_sets("mixed sizes", "mixed", (1500, 3.1), (340, 3.7)),
-    *(Case("progressions", "progressions", 2, {"size": size, "width": 5}) for size in (177, 178)),
+COLOURABLE = [
+    *_sets("random 3-uniform", "random", (1000, 2.0), (20_000, 1.9)),
+    *_sets("random 4-uniform", "random", (600, 4.55), (900, 4.5), width=4),
+    *_sets("random 5-uniform", "random", (200, 9.6), (260, 9.6), width=5),
+    *_sets("mixed sizes", "mixed", (1100, 3.1), (1500, 3.1)),
+    Case("progressions", "progressions", 2, {"size": 177, "width": 5}),
     Case("progressions", "progressions", 2, {"size": 260, "width": 6}),
-    *(Case("Schur", "schur", k, {"size": size}) for size, k in ((44, 4), (45, 4), (130, 5))),
+    *(Case("Schur", "schur", k, {"size": size}) for size, k in ((44, 4), (130, 5))),
     Case("Ramsey", "ramsey", 2, {"size": 17, "width": 4}),
     Case("Ramsey", "ramsey", 2, {"size": 28, "width": 5}),
     *(Case("Pythagorean", "pythagorean", 2, {"size": size}) for size in (6500, 7500)),
-    Case("real hypergraphs", "hypergraphs/hmetis/ibm01.hgr", 2),
-    Case("real hypergraphs", "hypergraphs/hmetis/ibm02.weighted.hgr", 3),
     Case("real hypergraphs", "hypergraphs/edgelist/contact-high-school.txt", 19),
     Case("real hypergraphs", "hypergraphs/pace2025/bremen_subgraph_300.hgr", 2),
 ]
-SUITES = {"nets": NETS, "colouring": COLOURING}
+
+UNCOLOURABLE = [
+    *_sets("random 3-uniform", "random", (300, 2.2), (330, 2.3)),
+    *_sets("random 4-uniform", "random", (105, 5.5), (110, 5.3), width=4),
+    *_sets("random 5-uniform", "random", (58, 11.8), (61, 11.8), width=5),
+    *_sets("mixed sizes", "mixed", (340, 3.7), (360, 3.8)),
+    Case("progressions", "progressions", 2, {"size": 178, "width": 5}),
+    Case("Schur", "schur", 4, {"size": 45}),
+    Case("real hypergraphs", "hypergraphs/hmetis/ibm01.hgr", 2),
+    Case("real hypergraphs", "hypergraphs/hmetis/ibm02.weighted.hgr", 3),
+]
+# A colouring instance is reported under its answer, which for a random one may not be that of its suite.
+SUITES = {"nets": NETS, "colouring, yes": COLOURABLE, "colouring, no": UNCOLOURABLE}

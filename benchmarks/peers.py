@@ -1,17 +1,15 @@
-"""General solvers on one core, each with a fair model. Each returns yes, no or unknown; building the model counts."""
+"""General solvers on one core, each with a fair model. Each returns yes, no or unknown; building the model counts.
+
+Each imports its own library, so that no process pays for another's.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import highspy
 import numpy as np
-import pyscipopt
-import z3
-from ortools.sat.python import cp_model
-from pysat.solvers import Solver
 
 from consist import Colours, Formula, Hypergraph, Sample
-from consist.backends.milp import Milp
+from consist.colouring import symmetry  # noqa: F401 (as_cnf imports it on first use)
 from consist.exporting import as_cnf
 from consist.model.clock import finish
 from consist.model.features import Features
@@ -23,7 +21,9 @@ _WEIGHT = 1000  # CP-SAT needs bounded integers
 
 class Highs:
     def __init__(self) -> None:
-        self.model = highspy.Highs()
+        import highspy
+
+        self.model, self.integer = highspy.Highs(), highspy.HighsVarType.kInteger
         self.model.setOptionValue("output_flag", False)
         self.model.setOptionValue("threads", 1)
 
@@ -32,13 +32,13 @@ class Highs:
         return self.model.getNumCol() - 1
 
     def binary(self, name: str, cost: float = 0) -> int:
-        self.model.changeColIntegrality(column := self.real(name, 0, 1), highspy.HighsVarType.kInteger)
+        self.model.changeColIntegrality(column := self.real(name, 0, 1), self.integer)
         self.model.changeColCost(column, cost)
         return column
 
     def at_least(self, terms: Iterable[tuple[int, float]], bound: float) -> None:
         columns, factors = zip(*((column, factor) for column, factor in terms if factor))
-        self.model.addRow(bound, highspy.kHighsInf, len(columns), np.array(columns, np.int32), np.array(factors, float))
+        self.model.addRow(bound, np.inf, len(columns), np.array(columns, np.int32), np.array(factors, float))
 
     def solve(self, seconds: float = 1e9) -> tuple[str, float]:
         self.model.setOptionValue("time_limit", float(seconds))
@@ -49,7 +49,9 @@ class Highs:
 
 class Scip:
     def __init__(self) -> None:
-        self.model = pyscipopt.Model()
+        import pyscipopt
+
+        self.model, self.total = pyscipopt.Model(), pyscipopt.quicksum
         self.model.hideOutput()
 
     def real(self, name: str, low: float, high: float) -> Any:
@@ -59,7 +61,7 @@ class Scip:
         return self.model.addVar(name, vtype="B", obj=cost)
 
     def at_least(self, terms: Iterable[tuple[Any, float]], bound: float) -> None:
-        self.model.addCons(pyscipopt.quicksum(factor * variable for variable, factor in terms if factor) >= bound)
+        self.model.addCons(self.total(factor * variable for variable, factor in terms if factor) >= bound)
 
     def solve(self, seconds: float = 1e9) -> tuple[str, float]:
         self.model.setParam("limits/time", seconds)
@@ -76,6 +78,8 @@ def _big_m(model: Any, sample: Sample, k: int) -> Any:
 
 
 def cbc(sample: Sample, k: int) -> str:
+    from consist.backends.milp import Milp
+
     return {"feasible": "yes", "infeasible": "no"}.get(finish(_big_m(Milp(), sample, k).solve(0))[0], "unknown")
 
 
@@ -87,6 +91,8 @@ def _integers(sample: Sample) -> list[list[tuple[int, int]]]:
 
 def z3_net(sample: Sample, k: int) -> str:
     """Linear real arithmetic, with no big-M. The text form builds far faster than z3's Python terms."""
+    import z3
+
     rows, lines, negatives = _integers(sample), [], 0
     lines += [f"(declare-const w{c}_{j} Real)" for c in range(k) for j in {j for row in rows for j, _ in row}]
     for row, label in zip(rows, sample.labels):
@@ -104,6 +110,8 @@ def z3_net(sample: Sample, k: int) -> str:
 
 
 def _cp_sat(model: Any) -> str:
+    from ortools.sat.python import cp_model
+
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1
     return {"OPTIMAL": "yes", "FEASIBLE": "yes", "INFEASIBLE": "no"}.get(
@@ -112,6 +120,8 @@ def _cp_sat(model: Any) -> str:
 
 
 def cp_sat_net(sample: Sample, k: int) -> str:
+    from ortools.sat.python import cp_model
+
     rows, model, negatives = _integers(sample), cp_model.CpModel(), 0
     reach = _WEIGHT * max(sum(abs(x) for _, x in row) for row in rows)
     bounds = [_WEIGHT] * rows[0][-1][0] + [reach]
@@ -131,11 +141,15 @@ def cp_sat_net(sample: Sample, k: int) -> str:
 
 
 def pysat(name: str, formula: Formula) -> str:
+    from pysat.solvers import Solver
+
     with Solver(name=name, bootstrap_with=list(formula)) as solver:
         return "yes" if solver.solve() else "no"
 
 
 def cp_sat_colouring(graph: Hypergraph, k: int) -> str:
+    from ortools.sat.python import cp_model
+
     formula, model = as_cnf(graph, Colours(), k), cp_model.CpModel()
     variables = [model.new_bool_var("") for _ in range(formula.variables)]
     for clause in formula:
@@ -143,18 +157,20 @@ def cp_sat_colouring(graph: Hypergraph, k: int) -> str:
     return _cp_sat(model)
 
 
-NETS: dict[str, Callable[[Any, int], str]] = {
-    "SCIP": lambda sample, k: _big_m(Scip(), sample, k).solve()[0],
-    "z3": z3_net,
-    "CP-SAT": cp_sat_net,
-    "HiGHS": lambda sample, k: _big_m(Highs(), sample, k).solve()[0],
-    "CBC": cbc,
+Peer = tuple[str, Callable[[Any, int], str]]  # the module to import before the clock starts, and the solver
+_CP_SAT = "ortools.sat.python.cp_model"
+NETS: dict[str, Peer] = {
+    "SCIP": ("pyscipopt", lambda sample, k: _big_m(Scip(), sample, k).solve()[0]),
+    "z3": ("z3", z3_net),
+    "CP-SAT": (_CP_SAT, cp_sat_net),
+    "HiGHS": ("highspy", lambda sample, k: _big_m(Highs(), sample, k).solve()[0]),
+    "CBC": ("consist.backends.milp", cbc),
 }
 # The CNF is the one that `consist export` writes, with the same symmetry breaking that consist uses.
-COLOURING: dict[str, Callable[[Any, int], str]] = {
-    "Kissat": lambda graph, k: pysat("kissat404", as_cnf(graph, Colours(), k)),
-    "CaDiCaL": lambda graph, k: pysat("cadical300", as_cnf(graph, Colours(), k)),
-    "CP-SAT": cp_sat_colouring,
+COLOURING: dict[str, Peer] = {
+    "Kissat": ("pysat.solvers", lambda graph, k: pysat("kissat404", as_cnf(graph, Colours(), k))),
+    "CaDiCaL": ("pysat.solvers", lambda graph, k: pysat("cadical300", as_cnf(graph, Colours(), k))),
+    "CP-SAT": (_CP_SAT, cp_sat_colouring),
 }
 
 

@@ -1,37 +1,44 @@
-"""One solver on one instance, inside a worker."""
+"""One solver on one file, as a process of its own: python -m benchmarks.race SOLVER FILE K SEED.
 
+It prints one line once it has imported, loaded its machine code and read, and then its answer and seconds as JSON.
+"""
+
+import json
+import sys
 import time
-from functools import lru_cache
-from pathlib import Path
+from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import consist
-from benchmarks import peers
-from benchmarks.instances import SUITES
-from consist.model.result import Problem
-from consist.runs import one
 
 OURS = "consist"
 
 
-def warm_up(_: object) -> None:
-    one.import_solvers()
-    for solvers, problem in ((peers.NETS, "ball"), (peers.COLOURING, "schur")):
-        for solve in solvers.values():
-            solve(consist.generate_instance(problem, size=8), 2)
+def _ours(problem: Any, k: int, seed: int) -> dict[str, Any]:
+    result = consist.solve(problem, k=k, seed=seed)
+    return {"answer": result.answer.value, "check": result.seconds["check"]}
 
 
-@lru_cache(maxsize=1)
-def _problem(suite: str, number: int, seed: int, data: Path) -> Problem:
-    return SUITES[suite][number].problem(seed, data)
+def main(solver: str, file: str, k: int, seed: int) -> None:
+    problem = consist.read(file)
+    if solver == OURS:
+        from consist.native.build import KERNELS
+        from consist.runs.one import import_solvers
 
+        import_solvers()
+        for path in KERNELS:
+            resolve_name(path).load()
+    else:
+        from benchmarks import peers
 
-def run(payload: tuple[str, int, int, Path, str, float]) -> dict[str, Any]:
-    suite, number, seed, data, solver, limit = payload
-    problem, k = _problem(suite, number, seed, data), SUITES[suite][number].k
+        library, solve = (peers.NETS if isinstance(problem, consist.Sample) else peers.COLOURING)[solver]
+        import_module(library)
+    print("ready", flush=True)
     start = time.perf_counter()
-    if solver != OURS:
-        answer = (peers.NETS if suite == "nets" else peers.COLOURING)[solver](problem, k)
-        return {"answer": answer, "seconds": time.perf_counter() - start}
-    result = consist.solve(problem, k=k, seed=seed, time_limit=limit)
-    return {"answer": result.answer.value, "seconds": time.perf_counter() - start, "check": result.seconds["check"]}
+    fields = _ours(problem, k, seed) if solver == OURS else {"answer": solve(problem, k)}
+    print(json.dumps(fields | {"seconds": time.perf_counter() - start}), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))

@@ -94,7 +94,7 @@ def ilp(folder: Path, data: Path) -> Iterator[Figure]:
         ours = consist.solve(sample, engine="ilp", time_limit=30).seconds["total"]
         try:
             with clock.limited(30):
-                plain = timed(partial(NETS["CBC"], sample, 2))[0]
+                plain = timed(partial(NETS["CBC"][1], sample, 2))[0]
         except consist.LimitReached:
             plain = 30
         ratios.append(plain / ours)
