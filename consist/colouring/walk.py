@@ -19,6 +19,7 @@ _SHIFT = 26
 _COUNT = (1 << _SHIFT) - 1
 _START = 100_000  # a constraint's first weight
 _PATIENCE = 30  # work for each membership, before the first restart
+_FIRST_STRIDE = 50_000  # work in the first turn, which should not outlast an easy instance
 _WINDOW = 100  # violated constraints that weight transfer looks at in one step
 _VIOLATED, _FEWEST, _WORK = range(3)
 
@@ -219,7 +220,7 @@ class Walk:
     def run(self) -> Steps[np.ndarray]:
         """With many sets a point, weight transfer succeeds early or hardly at all, so it restarts."""
         random, size = np.random.default_rng([self.seed, self.weighted]), len(self.piece.sets.items)
-        dense, stride = size > 25 * len(self.piece.points), 200_000
+        dense, stride = size > 25 * len(self.piece.points), _FIRST_STRIDE
         attempt = 0
         while True:
             attempt += 1
