@@ -41,7 +41,6 @@ def _clauses(sets: Ragged, points: int, k: int, order: Sequence[int]) -> Formula
 def refuted_formula(sets: Ragged, refutation: Refutation) -> Formula:
     """The clauses that the refutation must contradict, built from the sets."""
     points, order, k = refutation.points, refutation.order, refutation.k
-    require(k <= limits.K, f"the refutation's k is past the limit of {limits.K:,}")
     size = (len(sets.items) + len(points) + len(order) ** 2 // 4) * k
     require(size <= limits.CELLS, f"the refuted encoding is past the limit of {limits.CELLS:,} literals")
     by_name = np.argsort(points)
@@ -64,10 +63,15 @@ def check_uncolourable(sets: Ragged | Sequence[Sequence[int]], k: int | None, re
         require(any(len(set(members)) < 2 for members in sets), "there is no refutation, and every set can be split")
         return
     require(k is not None and k <= refutation.k, f"the evidence only rules out k = {refutation.k}")
+    require(refutation.k <= limits.K, f"the refutation's k is past the limit of {limits.K:,}")
     if k == 1:
         require(len(sets), "the evidence has no set or conflict")
         return
     sets = sets if isinstance(sets, Ragged) else Ragged.of(sets)
     leaders = set(refutation.order[: refutation.k + 1].tolist())
-    if len(leaders) <= refutation.k or not _is_clique(sets, leaders):
+    if len(leaders) > refutation.k and _is_clique(sets, leaders):
+        return
+    if refutation.k > 2 * len(refutation.points):  # spares building a huge encoding that cannot be refuted
+        check_uncolourable(sets, k, None)
+    else:
         check_proof(refuted_formula(sets, refutation), refutation.proof)

@@ -1,5 +1,6 @@
 """How a hypothesis labels the rows of a table."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -49,7 +50,7 @@ class Rows:
         """`merged` names the columns in which the hypothesis takes any spelling of a value for the value."""
         self.count, self.columns = len(sample), {column.name: column for column in sample.columns}
         self.merged = merged | {c.name for c in sample.columns if isinstance(c, Nominal) and c.merged}
-        self.codes: dict[str, dict[str, int]] = {}
+        self.codes: dict[str, dict[str, list[int]]] = {}
 
     def _key(self, column: Nominal, value: str) -> str:
         return value_key(value) if column.name in self.merged else value
@@ -57,10 +58,12 @@ class Rows:
     def _code(self, column: Nominal, value: str) -> int:
         """-1 for a value that the column does not have."""
         if column.name not in self.codes:
-            self.codes[column.name] = {self._key(column, own): code for code, own in enumerate(column.values)}
-        codes = self.codes[column.name]
-        require(len(codes) == len(column.values), f"the witness takes two values of {quoted(column.name)} for one")
-        return codes.get(self._key(column, value), -1)
+            self.codes[column.name] = defaultdict(list)
+            for code, own in enumerate(column.values):
+                self.codes[column.name][self._key(column, own)].append(code)
+        codes = self.codes[column.name][self._key(column, value)]
+        require(len(codes) <= 1, f"the witness takes two values of {quoted(column.name)} for one")
+        return codes[0] if codes else -1
 
     def feature(self, name: str) -> Numeric:
         """A numeric column, or `column=value` for a nominal one."""
