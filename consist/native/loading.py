@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -11,11 +12,12 @@ from typing import Any
 from consist.model.errors import ConsistError, EngineFault, unknown_name
 
 OBJECTS = Path(__file__).with_name("objects")
+_MACHINE = os.uname().machine
 _V3 = {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "popcnt", "sse4.2", "xsave"}
 _V4 = _V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
 # Each kernel is built for every one of these processors, best first, with the features that each needs.
 PROCESSORS: dict[str, set[str]] = (
-    {"x86-64-v4": _V4, "x86-64-v3": _V3, "x86-64": set()} if os.uname().machine == "x86_64" else {"generic": set()}
+    {"x86-64-v4": _V4, "x86-64-v3": _V3, "x86-64": set()} if _MACHINE == "x86_64" else {"generic": set()}
 )
 _CHOICE = os.environ.get("CONSIST_KERNELS", "")
 AS_PYTHON = _CHOICE == "python"
@@ -31,7 +33,8 @@ os.register_at_fork(before=_loading.acquire, after_in_parent=_loading.release, a
 
 
 def object_file(name: str, digest: str, processor: str) -> Path:
-    return OBJECTS / f"{name}.{digest}.{processor}.o"
+    """The name includes the platform, since one checkout may serve two, as when a container mounts it."""
+    return OBJECTS / f"{name}.{digest}.{sys.platform}-{_MACHINE}.{processor}.o"
 
 
 def symbol(name: str, processor: str) -> str:
@@ -70,8 +73,9 @@ def _engine() -> Any:
 def _address(name: str, digest: str, processor: str) -> int:
     from llvmlite import binding
 
+    file = object_file(name, digest, processor)
     try:
-        code = object_file(name, digest, processor).read_bytes()
+        code = file.read_bytes()
     except FileNotFoundError:
         raise ConsistError(
             f"the kernel {name} has not been built from its present source: install the package again, "
@@ -79,13 +83,15 @@ def _address(name: str, digest: str, processor: str) -> int:
         ) from None
     _engine().add_object_file(binding.ObjectFileRef.from_data(code))
     _engine().finalize_object()
-    return _engine().get_function_address(symbol(name, processor))
+    if address := _engine().get_function_address(symbol(name, processor)):
+        return address
+    raise ConsistError(f"{file} does not hold the kernel {name}: delete it, and install the package again")
 
 
-def load(name: str, digest: str) -> Callable[[bytes], int]:
+def load(name: str, digest: str, processor: str | None = None) -> Callable[[bytes], int]:
     """The kernel as a function of its table of arguments. It runs without the GIL."""
     with _loading:
-        function = _FUNCTION(_address(name, digest, chosen_processor()))
+        function = _FUNCTION(_address(name, digest, processor or chosen_processor()))
 
     def call(table: bytes) -> int:
         result, exception = ctypes.c_int64(), ctypes.c_int64()
