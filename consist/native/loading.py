@@ -21,6 +21,7 @@ PROCESSORS: dict[str, set[str]] = (
 )
 _CHOICE = os.environ.get("CONSIST_KERNELS", "")
 AS_PYTHON = _CHOICE == "python"
+_REINSTALL = "install the package again (with uv: uv sync --reinstall-package consist-solver)"
 
 # Numba's convention: places for the result and for an exception come first, and a status comes back.
 _PLACE = ctypes.POINTER(ctypes.c_int64)
@@ -78,14 +79,13 @@ def _address(name: str, digest: str, processor: str) -> int:
         code = file.read_bytes()
     except FileNotFoundError:
         raise ConsistError(
-            f"the kernel {name} has not been built from its present source: install the package again, "
-            "as uv run does by itself, or set CONSIST_KERNELS=python"
+            f"the kernel {name} has not been built from its present source: {_REINSTALL}, or set CONSIST_KERNELS=python"
         ) from None
     _engine().add_object_file(binding.ObjectFileRef.from_data(code))
     _engine().finalize_object()
     if address := _engine().get_function_address(symbol(name, processor)):
         return address
-    raise ConsistError(f"{file} does not hold the kernel {name}: delete it, and install the package again")
+    raise ConsistError(f"{file} does not hold the kernel {name}: delete it, and {_REINSTALL}")
 
 
 def load(name: str, digest: str, processor: str | None = None) -> Callable[[bytes], int]:
