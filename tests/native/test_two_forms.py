@@ -1,0 +1,107 @@
+"""Every call of a kernel gives the same result and the same arrays as plain Python and as machine code."""
+
+import struct
+from collections import Counter
+from pkgutil import resolve_name
+
+import numpy as np
+import pytest
+
+import consist
+from consist import generate_instance
+from consist.colouring.simplify import Piece
+from consist.colouring.walk import Walk
+from consist.native import loading
+from consist.native.build import KERNELS
+from consist.native.calling import add_entries, table_format
+from consist.native.kernel import Kernel
+
+MOST_CALLS = 40  # compared for each kernel in each job; later calls only run
+
+
+def copied(value, owners):
+    """A copy in which arrays that shared memory still do, and read-only arrays stay so."""
+    if isinstance(value, tuple):
+        fields = [copied(field, owners) for field in value]
+        return value._make(fields) if hasattr(value, "_make") else tuple(fields)
+    if not isinstance(value, np.ndarray):
+        return value
+    owner = value.base if isinstance(value.base, np.ndarray) and value.size else value
+    if id(owner) not in owners:
+        owners[id(owner)] = owner.flatten(order="K")
+    copy = np.ndarray(value.shape, value.dtype, owners[id(owner)], value.ctypes.data - owner.ctypes.data)
+    copy.flags.writeable = value.flags.writeable
+    return copy
+
+
+def arrays(value, path="argument"):
+    if isinstance(value, np.ndarray):
+        yield path, value
+    elif isinstance(value, tuple):
+        for name, field in zip(getattr(value, "_fields", range(len(value))), value):
+            yield from arrays(field, f"{path}.{name}")
+
+
+def differences(kernel, arguments):
+    expected = copied(arguments, {})
+    with np.errstate(all="ignore"):
+        expected_result = kernel.plain(*expected)
+    for processor in loading.usable_processors():
+        actual = copied(arguments, {})
+        table = struct.pack(table_format(kernel.types), *add_entries([], kernel.types, actual))
+        result = loading.load(kernel.name, kernel.digest, processor)(table)
+        if expected_result is not None and result != expected_result:
+            yield f"{kernel.name} on {processor} returns {result}, not {expected_result}"
+        for (path, wanted), (_, found) in zip(arrays(expected), arrays(actual), strict=True):
+            if not np.array_equal(wanted, found, equal_nan=True):
+                yield f"{kernel.name} on {processor} differs in {path}"
+
+
+def solve(sought, family, max_errors=0, **parameters):
+    return consist.solve(generate_instance(family, **parameters), sought, max_errors=max_errors)
+
+
+def read_numbers(folder):
+    cells = ["0", "-12", "+3.50", " 7 ", "1e3", "2.5E-4", ".5", "1200", "12345678901234567890123", "1e40", "-0.001"]
+    path = folder / "numbers.csv"
+    path.write_text("x,label\n" + "".join(f"{cell},{row % 2}\n" for row, cell in enumerate(cells * 3)))
+    consist.read(path)
+
+
+def walk(weighted):
+    """By itself, since the portfolio may finish before it has had a turn."""
+    sets = generate_instance("planted", size=60, density=9.0, k=3).sets
+    next(Walk(Piece.of(sets, np.arange(len(sets))), 3, 0, weighted).run(), None)
+
+
+# Between them they must call every kernel. Plain Python is slow, so each is as small as will do.
+JOBS = {
+    "reading numbers": read_numbers,
+    "a net that fits": lambda _: solve(consist.AndNet(k=3), "planted-net", size=40, dimensions=3, k=3),
+    "no net fits": lambda _: solve(consist.AndNet(k=3), "random-labels", size=20, dimensions=2),
+    "no net fits, by clause learning": lambda _: solve(consist.AndNet(k=2), "random-labels", size=36, dimensions=4),
+    "a surveyed net": lambda _: solve(consist.AndNet(k=2), "random-labels", size=30, dimensions=8),
+    "fewest errors": lambda _: solve(consist.Halfspace(), "random-labels", max_errors="min", size=14, dimensions=2),
+    "a sparse colouring": lambda _: solve(consist.Colours(k=2), "random", size=90, density=1.0),
+    "no colouring of triples": lambda _: solve(consist.Colours(k=2), "random", size=130, density=2.4),
+    "no colouring of progressions": lambda _: solve(consist.Colours(k=2), "progressions", size=35),
+    "a plain walk": lambda _: walk(weighted=False),
+    "a weighted walk": lambda _: walk(weighted=True),
+}
+
+
+def test_the_two_forms_agree_on_jobs_that_call_every_kernel(monkeypatch, tmp_path):
+    run, calls, called = Kernel._run, Counter(), set()
+
+    def compare_then_run(kernel, arguments, table):
+        calls[kernel] += 1
+        if calls[kernel] <= MOST_CALLS and (found := list(differences(kernel, arguments))):
+            pytest.fail(f"{job}, call {calls[kernel]}: " + "; ".join(found))
+        return run(kernel, arguments, table)
+
+    monkeypatch.setattr(Kernel, "_run", compare_then_run)
+    for job in JOBS:
+        calls.clear()
+        JOBS[job](tmp_path)
+        called.update(calls)
+    assert [path for path in KERNELS if resolve_name(path) not in called] == [], "add a job that calls these"
