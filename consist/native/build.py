@@ -53,7 +53,7 @@ def build() -> None:
     OBJECTS.mkdir(exist_ok=True)
     files = {path: set(files_of(resolve_name(path)).values()) for path in KERNELS}
     for stale in set(OBJECTS.glob("*.o")).difference(*files.values()):
-        stale.unlink()
+        stale.unlink(missing_ok=True)
     if missing := [path for path in KERNELS if not all(map(Path.exists, files[path]))]:
         message = f"consist: compiling {len(missing)} kernels for {', '.join(PROCESSORS)}; all take about a minute"
         print(message, file=sys.stderr, flush=True)

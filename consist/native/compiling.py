@@ -21,8 +21,9 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from consist.native.arrays import ArrayType
 from consist.native.calling import Record, Type
-from consist.native.kernel import LOOPS, Kernel
+from consist.native.kernel import Kernel
 from consist.native.loading import symbol
+from consist.native.sources import LOOPS, references
 
 # Without reference counts, the machine code needs nothing from numba or from Python.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True}
@@ -80,7 +81,7 @@ def _register(helper: Any, is_inlined: bool) -> None:
 
 def translated(kernel: Kernel) -> tuple[str, str]:
     """The kernel in LLVM's language, and the name of the function there that takes the table."""
-    for function in {kernel.plain, *kernel.helpers} - _registered:
+    for function in {kernel.plain, *filter(callable, references(kernel.plain).values())} - _registered:
         _register(function, is_inlined=function is not kernel.plain)
     plain, read = kernel.plain, _reader(kernel.types)
 

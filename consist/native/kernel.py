@@ -1,44 +1,29 @@
 """A kernel: a Python function of arrays and numbers, which runs as the machine code that was built from it.
 
 A kernel allocates nothing: its caller owns every array, and none that it writes may overlap another.
- It returns an int, or nothing. The plain
+It returns an int, or nothing. The plain
 functions that it calls are compiled along with it. With CONSIST_KERNELS=python it runs as it is written, and numpy
 checks every index.
 """
 
 import struct
-import sys
-import zlib
 from collections.abc import Callable
-from functools import cached_property
-from numbers import Number
-from pathlib import Path
-from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
 from consist.native import loading
-from consist.native.calling import Record, add_entries, parameter_types, table_format, walk
+from consist.native.calling import add_entries, parameter_types, table_format
+from consist.native.sources import digest_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-LOOPS: dict[Callable[..., Any], Callable[..., Any]] = {}  # what to compile in place of a whole-array expression
-
-
-def compiled_as(loop: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """For a whole-array expression, which is quick on arrays of rationals but allocates: the loop to compile."""
-
-    def register(plain: Callable[P, T]) -> Callable[P, T]:
-        LOOPS[plain] = loop
-        return plain
-
-    return register
-
 
 class Kernel(Generic[P, T]):
     def __init__(self, plain: Callable[P, T]) -> None:
+        if plain.__annotations__["return"] not in (int, None):
+            raise TypeError("a kernel returns an int, or nothing")
         self.plain, self.types = plain, parameter_types(plain)
         self.name = f"{plain.__module__.removeprefix('consist.')}.{plain.__name__}"
         self._pack = struct.Struct(table_format(self.types)).pack
@@ -63,31 +48,7 @@ class Kernel(Generic[P, T]):
         self._machine_code = self._machine_code or loading.load(self.name, self.digest)
         return self._machine_code
 
-    @cached_property
-    def references(self) -> dict[str, Any]:
-        """The global functions and constants that it uses, directly or not, by their full names."""
-        found: dict[str, Any] = {}
-        waiting: list[Any] = [self.plain]
-        while waiting:
-            function = waiting.pop()
-            for name in function.__code__.co_names:
-                value, full_name = function.__globals__.get(name), f"{function.__module__}.{name}"
-                if isinstance(value, FunctionType | Number) and full_name not in found:
-                    found[full_name] = value
-                    if isinstance(value, FunctionType):
-                        waiting.append(LOOPS.get(value, value))
-        return found
-
-    @cached_property
-    def helpers(self) -> set[FunctionType]:
-        return {value for value in self.references.values() if isinstance(value, FunctionType)}
-
-    @cached_property
+    @property
     def digest(self) -> str:
-        """Of all that its machine code depends on. It is part of that file's name, so a stale one is never found."""
-        records = [own.kind for own in walk(self.types) if isinstance(own, Record)]
-        modules = {thing.__module__ for thing in (self.plain, *self.helpers, *records)}
-        files = [Path(str(sys.modules[module].__file__)) for module in sorted(modules)]
-        files += [Path(__file__).with_name(name) for name in ("arrays.py", "calling.py", "compiling.py")]
-        constants = [f"{name}={value}" for name, value in sorted(self.references.items()) if isinstance(value, Number)]
-        return f"{zlib.crc32(b''.join(map(Path.read_bytes, files)) + ' '.join(constants).encode()):08x}"
+        """Part of the name of its object file, so that a stale one is never found."""
+        return digest_of(self.plain, self.types)

@@ -60,7 +60,6 @@ TYPED = 1
 TABLE = (1, 2)
 """,
 }
-UNSEEN = pytest.mark.xfail(strict=True, reason="Kernel.digest does not cover this")
 EDITS = [
     pytest.param("return helper(x) +", "return helper(x) -", id="the kernel"),
     pytest.param("inner(x) + IN_HELPER", "inner(x) - IN_HELPER", id="a helper"),
@@ -70,10 +69,10 @@ EDITS = [
     pytest.param("IMPORTED = 1", "IMPORTED = 2", id="an imported constant"),
     pytest.param("IN_HELPER = 1", "IN_HELPER = 2", id="a helper's constant"),
     pytest.param("IN_LOOP = 1", "IN_LOOP = 2", id="a loop's constant"),
-    pytest.param("IN_NESTED = 1", "IN_NESTED = 2", id="a nested function's constant", marks=UNSEEN),
-    pytest.param("ATTRIBUTE = 1", "ATTRIBUTE = 2", id="a constant read from its module", marks=UNSEEN),
-    pytest.param("TYPED = 1", "TYPED = np.uint64(1)", id="an imported constant's type", marks=UNSEEN),
-    pytest.param("TABLE = (1, 2)", "TABLE = (1, 3)", id="an imported tuple", marks=UNSEEN),
+    pytest.param("IN_NESTED = 1", "IN_NESTED = 2", id="a nested function's constant"),
+    pytest.param("ATTRIBUTE = 1", "ATTRIBUTE = 2", id="a constant read from its module"),
+    pytest.param("TYPED = 1", "TYPED = np.uint64(1)", id="an imported constant's type"),
+    pytest.param("TABLE = (1, 2)", "TABLE = (1, 3)", id="an imported tuple"),
 ]
 
 

@@ -1,7 +1,6 @@
 """Which machine code is loaded, and what loading may not do."""
 
 import platform
-import sys
 from pkgutil import resolve_name
 
 import capstone
@@ -47,9 +46,6 @@ forked.set()
 thread.join()
 assert os.wait()[1] == 0 and use_a_kernel()
 """
-SHARED_LOCK = pytest.mark.xfail(
-    sys.version_info < (3, 12), run=False, reason="Kernel's cached_property holds a lock, which the child inherits"
-)
 
 REPORT_LOADS = """
 import sys
@@ -60,7 +56,7 @@ assert scan("42\\x1f", 1, "point")[0].tolist() == [42]
 """
 
 
-@pytest.mark.parametrize("inside", ["llvmlite", pytest.param("digest", marks=SHARED_LOCK)])
+@pytest.mark.parametrize("inside", ["llvmlite", "digest"])
 def test_a_fork_while_another_thread_loads_a_kernel_does_not_hang_the_child(python, inside):
     done = python("-W", "ignore::DeprecationWarning", "-c", FORK_WHILE_LOADING, inside)
     assert (done.returncode, done.stderr) == (0, "")
