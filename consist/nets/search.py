@@ -80,7 +80,7 @@ class Search:
         t = t._replace(work=old.work, slot=old.slot, level=old.level, tight=old.tight, noise=old.noise)
         t.required[:, : space.size + before], t.required[:, space.size + before :] = old.required, ~space.is_cut[rows]
         if before:
-            for name in ("entries", "place", "basic", "norm", "value", "gate", "least"):
+            for name in ("entries", "place", "basic", "value", "gate", "least"):
                 getattr(t, name)[..., : getattr(old, name).shape[-1]] = getattr(old, name)
             t.basic[:, before:] = space.size + np.arange(before, before + len(rows))
             t.place[:, space.size + before :] = np.arange(before, before + len(rows))
@@ -88,7 +88,6 @@ class Search:
             t.value[: self.k, before:] = self._planes() @ signed
             for colour in range(self.k):
                 t.entries[colour, :, before:] = self._expressions(colour) @ signed
-            t.norm[: self.k, before:] = (t.entries[: self.k, :, before:] ** 2).sum(axis=1)
         else:
             simplex.begin(t)
         self.rows, self.tableaux = np.concatenate([self.rows, rows]), t

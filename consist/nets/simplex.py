@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from consist.native.arrays import Bools2D, Floats, Floats2D, Floats3D, Ints, Ints2D
-from consist.native.kernel import Kernel, compiled_as
+from consist.native.arrays import Bools2D, Floats, Floats2D, Floats3D, Ints, Ints2D, UInt32s
+from consist.native.kernel import Kernel
+from consist.native.sources import compiled_as
 
 FEASIBLE, STALLED, NOISY = -1, -2, -3
 LOOSE = (1e-9, 0.5, 0.1, 1e-11)  # tolerances for when any separating plane will do
 
 
 class Tableaux(NamedTuple):
-    """Several tableaux over the same variables. All but the first six fields are indexed by tableau first."""
+    """Several tableaux over the same variables. All but the first seven fields are indexed by tableau first."""
 
     origin: Floats2D  # by weight and row: the row's signed coordinates
     floor: Floats  # by variable
@@ -25,12 +26,12 @@ class Tableaux(NamedTuple):
     column: Floats  # the last pivot's column; after a conflict, the multipliers
     work: Ints
     spare: Ints
+    violated: UInt32s  # columns
     noise: Floats  # the largest coefficient taken for zero, in parts of its column's largest
     entries: Floats3D  # by slot and column
     required: Bools2D  # by variable
     place: Ints2D  # by variable: its column, or ~slot
-    basic: Ints2D  # by column, as are the next four
-    norm: Floats2D  # the sum of its squared entries
+    basic: Ints2D  # by column, as are the next three
     value: Floats2D
     gate: Floats2D  # 1 if required, else 0
     least: Floats2D
@@ -48,12 +49,12 @@ def tableaux(origin: np.ndarray, count: int, tolerance: tuple[Any, ...], one: An
     return Tableaux(
         *(np.ascontiguousarray(origin), floor, np.array(tolerance, kind), np.zeros(slots, kind), np.zeros(2, np.int64)),
         spare=np.zeros(slots, np.int64),
+        violated=np.zeros(columns + 1, np.uint32),
         noise=np.zeros(count, kind),
         entries=np.empty((count, slots, columns), kind),
         required=np.zeros((count, slots + columns), bool),
         place=np.empty((count, slots + columns), np.int64),
         basic=np.empty((count, columns), np.int64),
-        norm=np.empty((count, columns), kind),
         value=np.empty((count, columns), kind),
         gate=np.empty((count, columns), kind),
         least=np.empty((count, columns), kind),
@@ -74,31 +75,14 @@ def subtract(target: np.ndarray, factor: Any, source: np.ndarray) -> None:
     target -= source * factor
 
 
-def _eliminate_loop(target: np.ndarray, factor: Any, source: np.ndarray, norm: np.ndarray) -> None:
-    for i in range(len(target)):
-        old = target[i]
-        new = old - source[i] * factor
-        target[i], norm[i] = new, norm[i] + (new * new - old * old)
-
-
-@compiled_as(_eliminate_loop)
-def _eliminate(target: np.ndarray, factor: Any, source: np.ndarray, norm: np.ndarray) -> None:
-    new = target - source * factor
-    norm += new * new - target * target
-    target[:] = new
-
-
 def reset(t: Tableaux, c: int) -> None:
     """Back to the plane 0, which also sheds all rounding error."""
     slots, columns = t.origin.shape
     t.noise[c] = t.floor[0]
-    for i in range(columns):
-        t.norm[c, i] = t.floor[0]
     for j in range(slots):
         t.slot[c, j], t.place[c, j], t.level[c, j], t.tight[c, j] = j, ~j, t.floor[0], t.required[c, j]
         for i in range(columns):
             t.entries[c, j, i] = t.origin[j, i]
-            t.norm[c, i] += t.origin[j, i] * t.origin[j, i]
     for i in range(columns):
         t.basic[c, i], t.place[c, slots + i], t.value[c, i] = slots + i, i, t.floor[0]
         t.least[c, i], t.gate[c, i] = t.floor[slots + i], 1 if t.required[c, slots + i] else 0
@@ -131,15 +115,17 @@ def value_of(t: Tableaux, c: int, variable: int) -> Any:
 
 def _most_violated(t: Tableaux, c: int, bland: bool) -> int:
     """By the steepest edge: the largest gap for the length of its column."""
-    value, least, gate, norm = t.value[c], t.least[c], t.gate[c], t.norm[c]
-    best, most, slack = FEASIBLE, t.floor[0], t.tolerance[1]
+    value, least, gate, count = t.value[c], t.least[c], t.gate[c], np.uint64(0)
     for i in range(len(value)):
-        gap = (least[i] - value[i]) * gate[i]
-        if (gap > slack) & (gap * gap > most * norm[i]):
-            if not bland:
-                best, most = i, gap * gap / (abs(norm[i]) + t.tolerance[0])
-            elif best < 0 or t.basic[c, i] < t.basic[c, best]:
-                best = i
+        t.violated[count] = i
+        count += np.uint64((least[i] - value[i]) * gate[i] > t.tolerance[1])
+    best, best_gap, best_length = FEASIBLE, t.floor[0], t.floor[-1]
+    for i in t.violated[:count]:
+        gap, length = (least[i] - value[i]) * (least[i] - value[i]), t.tolerance[0]
+        for j in range(len(t.column)):
+            length += t.entries[c, j, i] * t.entries[c, j, i]
+        if best < 0 or (t.basic[c, i] < t.basic[c, best] if bland else gap * best_length > best_gap * length):
+            best, best_gap, best_length = np.int64(i), gap, length
     return best
 
 
@@ -171,20 +157,17 @@ def _pivot(t: Tableaux, c: int, r: int, i: int) -> None:
     row, inverse = entries[r], 1 / column[r]
     step = (t.least[c, i] - t.value[c, i]) * inverse
     subtract(t.value[c], -step, row)
-    price, norm, length = max(t.cost[c, r], t.floor[0]) / abs(column[r]), t.norm[c], t.floor[-1]
+    price = max(t.cost[c, r], t.floor[0]) / abs(column[r])
     for j in range(len(column)):
         if j != r:
             if column[j] != 0:
-                _eliminate(entries[j], column[j] * inverse, row, norm)
+                subtract(entries[j], column[j] * inverse, row)
                 t.cost[c, j] -= column[j] * price
-                length += column[j] * column[j]
                 t.work[0] += len(row) + 30
             entries[j, i] = -column[j] * inverse
     for other in range(len(row)):
-        old = row[other]
-        row[other] = old * inverse
-        norm[other] += row[other] * row[other] - old * old
-    row[i], norm[i] = inverse, length * inverse * inverse
+        row[other] *= inverse
+    row[i] = inverse
     leaving, entering = t.basic[c, i], t.slot[c, r]
     t.basic[c, i], t.slot[c, r], t.place[c, entering], t.place[c, leaving] = entering, leaving, i, ~r
     t.value[c, i], t.least[c, i] = t.level[c, r] + step, t.floor[entering]

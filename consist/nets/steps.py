@@ -124,7 +124,7 @@ def _copy(t: Tableaux, c: int, to: int) -> None:
             target[i] = source[i]
     for i in range(t.basic.shape[1]):
         t.basic[to, i], t.value[to, i] = t.basic[c, i], t.value[c, i]
-        t.gate[to, i], t.least[to, i], t.norm[to, i] = t.gate[c, i], t.least[c, i], t.norm[c, i]
+        t.gate[to, i], t.least[to, i] = t.gate[c, i], t.least[c, i]
     for variable in range(len(t.floor)):
         t.required[to, variable], t.place[to, variable] = t.required[c, variable], t.place[c, variable]
     t.work[0] += t.origin.size
