@@ -14,7 +14,9 @@ from consist.model import limits
 from consist.model.classes import Assignments
 from consist.model.evidence import Proof, Uncolourable, Unsatisfiable
 from consist.model.ragged import Ragged
+from consist.native import loading
 from tests.checking.forging import assert_rejected, each, integers, no, proof, refutation
+from tests.checking.propagation import propagation_fails
 
 
 def cycle(size):
@@ -47,6 +49,7 @@ OPEN, BAD_STEP = "ends without a contradiction", "does not follow by unit propag
 
 HONEST_COLOURINGS = {
     "a set of one point": ([[0, 1], [1]], "min", None),
+    "a set of one point, with far more colours than points": ([[0, 1], [1]], 9, refutation(9)),
     "an empty set": ([[0, 1], []], 2, None),
     "any set, with one colour": ([[0, 1, 2]], 1, refutation(1)),
     "a clique needs no proof": (clique(4), 3, refutation(3, order=range(4))),
@@ -82,6 +85,8 @@ FORGED_COLOURINGS = {
     "a point left out, to be taken for the next": ([[0, 1]], 2, refutation(2, [1]), "leaves out a point"),
     "a point of the order left out": ([[0, 1]], 2, refutation(2, range(2), [-1]), "leaves out a point"),
     "a lemma that needs a symmetry not asked for": (cycle(4), 2, refutation(2, range(4), [], proof([1])), BAD_STEP),
+    "far more colours than points": ([[0, 1]], 5, refutation(5, range(2)), "every set can be split"),
+    "no points at all": ([[0, 1]], 2, refutation(2), "every set can be split"),
     "a k past every limit": ([], 2, refutation(10**30), "past the limit"),
 }
 
@@ -99,6 +104,11 @@ HONEST_PROOFS = {
     "a deeper tree": (signed(1, 2, 3), proof(tree=[1, -2, 0, 0, 3, 0])),
     "an assumption that is already false": ([[3], *signed(1, 2)], proof(tree=[-3, 0, 1, 0])),
     "an assumption that is already true": ([[3], *signed(1, 2)], proof(tree=[3, 1, 0, 0])),
+    "an assumption below a failure": (signed(1, 2), proof(tree=[1, 2, 0, 0])),
+    "a tree that needs a long clause": (
+        [*([-x] for x in range(3, 9)), range(1, 9), *signed(1, 2)[1:]],
+        proof(tree=[1, 0]),
+    ),
     "a lemma, then a tree": (signed(1, 2, 3), proof([1, 2], [1], tree=[2, 0])),
 }
 
@@ -120,7 +130,21 @@ FORGED_PROOFS = {
     "a failure left open": ([[1, 2], [1, -2]], proof(tree=[-1]), OPEN),
     "many assumptions left open": ([[1, 2, 3, 4]], proof(tree=[1, 2, 3, 4]), OPEN),
     "a failure used twice": ([[1, 2], [1, -2]], proof(tree=[-1, 0, 0]), BAD_STEP),
-    "an assumption after a failure": ([[1, 2], [1, -2]], proof(tree=[-1, 2, 0, 0]), "step 2 of"),
+    "an assumption below a failure": ([[1, 2], [1, -2]], proof(tree=[-1, 2, 0, 0]), OPEN),
+    "a failure below a failure, as the root's": ([[1, 2], [1, -2]], proof(tree=[-1, 2, 0]), OPEN),
+    "a failure that outlasts its assumption": ([[1, 2], [1, -2]], proof(tree=[-1, 2, 0, 0, 2, 0]), "step 6 of"),
+    "a negation kept from below a failure": ([[1], [2]], proof(tree=[-1, 2, 0, 0]), OPEN),
+    "a true assumption as a failure": ([[1]], proof(tree=[1, 0]), "step 2 of"),
+    "a repeated assumption as a failure": ([[1, 2]], proof(tree=[1, 1, 0, 0]), "step 3 of"),
+    "opposite assumptions, as the first one's failure": ([[1, 2]], proof(tree=[1, -1, 0, 0]), "step 4 of"),
+    "an implied literal that outlasts its branch": ([[-1, 2], [-1, -2], [1, -2]], proof(tree=[1, 0]), OPEN),
+    "a unit implied twice, as another literal": ([[-1, 2], [-1, 2], [-9], [1]], proof(tree=[3, 0]), "step 2 of"),
+    "a tautology as a unit": ([[1, -1], [2, -2]], proof(tree=[1, 0]), "step 2 of"),
+    "a short clause beside a longer one": ([[1, 2], [1, 2, 3]], proof(tree=[-1, 0]), "step 2 of"),
+    "eight literals, counted as none": ([range(1, 9)], proof(tree=[-1, 0]), "step 2 of"),
+    "a long clause, cut to seven literals": ([range(1, 9), *([-x] for x in range(1, 8))], proof(tree=[1, 0]), OPEN),
+    "a false lemma as a clause for the tree": ([[1, 2], [1, -2]], proof([-1], tree=[1, 0]), "step 1 of"),
+    "a deletion as a clause for the tree": ([[1]], proof([-1], deleted=[0], tree=[1, 0]), "step 3 of"),
     "a failure under an assumption, as the root's": ([[3, *c] for c in signed(1, 2)], proof(tree=[-3, 1, 0]), OPEN),
     "a variable too high, in a lemma": ([[1]], proof([2]), "does not have"),
     "a variable too low, in a lemma": ([[1]], proof([-2]), "does not have"),
@@ -186,18 +210,6 @@ def test_an_encoding_past_the_limit_is_not_built(monkeypatch):
     assert_rejected(*uncolourable(wheel(5), 3, refutation(3, range(6), [5, 0, 1])), "encoding is past the limit")
 
 
-def propagation_fails(clauses, assumed):
-    true = set(assumed)
-    while not any(-literal in true for literal in true):
-        left = [{x for x in clause if -x not in true} for clause in clauses if true.isdisjoint(clause)]
-        if set() in left:
-            break
-        if not (units := {x for clause in left if len(clause) == 1 for x in clause}):
-            return False
-        true |= units
-    return True
-
-
 def first_bad_step(clauses, lemmas):
     """By the definition of RUP. None if the lemmas refute the clauses."""
     for step, lemma in enumerate(lemmas):
@@ -224,27 +236,8 @@ def test_lemmas_stop_at_the_step_that_plain_propagation_does():
             rup.check_proof(Formula(clauses, 6), proof(*lemmas))
 
 
-def test_a_deep_tree_closes_just_the_branches_that_plain_propagation_does():
-    """A search takes a 0 wherever propagation fails. If it reaches a model, it takes one there too."""
-    rng = random.Random(0)
-    for _ in range(30):
-        clauses = [random_clause(rng, rng.choice([3, 4, 5])) for _ in range(50)]
-        tree, true, decisions = [], [], []
-        while (failed := propagation_fails(clauses, true)) and decisions or not failed and len(true) < 6:
-            if failed:
-                position = decisions.pop()
-                true[position:] = [-true[position]]
-                tree.append(0)
-            else:
-                decisions.append(len(true))
-                true.append(rng.choice([x for x in range(-6, 7) if x and x not in true and -x not in true]))
-                tree.append(true[-1])
-        with nullcontext() if failed else pytest.raises(InvalidCertificate, match=f"step {len(tree) + 1} of"):
-            rup.check_proof(Formula(clauses, 6), proof(tree=[*tree, 0]))
-
-
 def test_a_proof_that_takes_many_slices_is_replayed_to_its_end(monkeypatch):
     monkeypatch.setattr(rup, "_SLICE", 1)
-    monkeypatch.setattr(rup._replay, "sized", lambda _: rup._replay.plain)  # compiled code would keep the slice
+    monkeypatch.setattr(loading, "AS_PYTHON", True)  # compiled code would keep the slice
     consist.check(*unsatisfiable(signed(1, 2), proof([1])))
     assert_rejected(*unsatisfiable(signed(1, 2)[1:], proof([-1])), OPEN)
