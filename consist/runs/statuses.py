@@ -37,12 +37,12 @@ SAT_LINES: dict[str, Lines] = {
 
 MIP_LINES: dict[str, Lines] = {
     "SAT competition": _COMPETITION,
-    "CBC 2.10 and its development version of March 2026": {
+    "CBC 2.10 and its development versions in cbcbox 2.929 and 2.939": {
         Status.FEASIBLE: (
             r"Result - Optimal solution found( \(within gap tolerance\))?",
             r"Optimal( \(within gap tolerance\))? - objective value \S+\.\d{8}",
         ),
-        Status.LP_FEASIBLE: (r"Optimal objective \S+ - \d+ iterations .*",),
+        Status.LP_FEASIBLE: (r"Optimal objective \S+ - \d+ iterations .*", r"✔ Optimal — Obj: .*"),
         Status.INFEASIBLE: (
             r"Result - (Problem proven|Linear relaxation) infeasible",
             r"Problem is infeasible(!| - \S+ seconds)",

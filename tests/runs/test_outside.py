@@ -65,6 +65,7 @@ STATUS_LINES = {
     ],
     Status.LP_FEASIBLE: [
         "Optimal objective 0 - 0 iterations time 0.002, Presolve 0.00",
+        "✔ Optimal — Obj: 0   Time: 0.000s",
         "OPTIMAL LP SOLUTION FOUND",
         "OPTIMAL SOLUTION FOUND",
         "Status:     OPTIMAL",
