@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import signal
 import sys
 import warnings
@@ -104,5 +105,9 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: complain(str(message))
+    # Left to itself, matplotlib writes into the home folder, and complains if there is none.
+    scratch = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"consist-{os.urandom(8).hex()}")
+    os.environ.setdefault("MPLCONFIGDIR", scratch)
     code = run(sys.argv[1:])
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(code)  # tearing down the interpreter takes longer than a small solve
