@@ -23,12 +23,13 @@ class ConflictEngine:
     def __init__(self, sample: Sample, sought: HypothesisClass, job: Job) -> None:
         self.space, self.job = Space(sample, sought.dual), job
         self.conflicts: list[Conflict] = []  # exact, and valid at every k
+        self._separation_cost = 300 + min(len(sample), 2000) * self.space.size**2 / 1000
 
     def decide(self, k: int) -> Steps[Net | Conflicts]:
         space = self.space
         k = min(k, len(space.cut))
         if k <= 1 or not len(space.kept):
-            yield 300 + min(len(space.sample), 2000) * space.size**2 / 1000
+            yield self._separation_cost
             found = separate(space, space.cut)
             return space.net([found]) if isinstance(found, Unit) else Conflicts.single(found)
         if not self.job.exact and (outcome := (yield from self._search_in_floats(k))) is not None:
@@ -51,6 +52,7 @@ class ConflictEngine:
             if isinstance(proposal, Net):
                 outcome = proposal
             elif isinstance(proposal, Groups):
+                yield len(proposal.groups) * self._separation_cost
                 outcome = self.realise(proposal)
             elif proposal is not None:
                 outcome = yield from self._confirm(proposal)
