@@ -52,7 +52,7 @@ NETS = [
     Case("real tables", "tables/libsvm/heart_scale", 3),
     *_tables("planted", "planted-net", (1000, 10, 2), (600, 8, 3), (300, 6, 5)),
     *_tables("over-planted", "over-planted", (1000, 15, 2), (400, 8, 3), (300, 5, 4)),
-    *_tables("random labels", "random-labels", (85, 14, 2), (110, 20, 2), (85, 10, 3)),
+    *_tables("random labels", "random-labels", (110, 20, 2), (125, 22, 2), (100, 12, 3)),
     *_tables("ball", "ball", (150, 16, 2), (100, 8, 3), (120, 6, 4)),
     *_sets("reduced", "reduced", (160, 2.3), (200, 2.3), (250, 2.0)),
     *_sets("reduced, new basis", "reduced-basis", (130, 2.3), (180, 2.3), (160, 2.0)),
