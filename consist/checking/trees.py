@@ -16,12 +16,12 @@ from consist.native.kernel import Kernel
 from consist.native.words import ONE, WORD, lowest_bit
 
 _LONGEST = 7  # the most that three binary digits count; longer clauses are left out
-_MOST_CLAUSES = 2**16
 _MOST_WORDS = 2**24  # in all the bit sets
-_STEPS = 10_000  # between two looks at the limits
+_SLICE = 20_000_000  # words gone over between two looks at the limits
+_MOST_WORK = 20  # words for each clause that a literal shortens; past that, watches are quicker
 _FALSE, _FREE, _TRUE = 0, 1, _LONGEST + 1  # a clause's values add up to 0 in a conflict, and to 1 if it is a unit
 _OPEN, _ONES, _TWOS, _FOURS = range(4)
-_STEP, _DEPTH, _ASSIGNED = range(3)
+_STEP, _DEPTH, _ASSIGNED, _WORK = range(4)
 _RUNNING, _REFUTED, _STUCK = range(3)
 
 
@@ -59,6 +59,7 @@ def _fails(r: _Replay, counted: int) -> bool:
     while True:
         for literal in r.trail[counted : r.at[_ASSIGNED]]:
             _count_down(sets, r.holding[literal], r.holding[literal ^ ONE])
+        r.at[_WORK] += (r.at[_ASSIGNED] - counted + 1) * sets.shape[1]
         counted, words = r.at[_ASSIGNED], np.uint64(0)
         for w in range(sets.shape[1]):
             r.short[words] = w
@@ -89,7 +90,9 @@ def _contradicts(r: _Replay, literal: int) -> bool:
 def _replay(r: _Replay) -> int:
     if r.at[_STEP] == 0:
         r.failed[0] = _fails(r, 0)
-    for _ in range(_STEPS):
+    r.at[_WORK] = 0
+    while r.at[_WORK] < _SLICE:
+        r.at[_WORK] += r.sets.shape[2]
         depth = r.at[_DEPTH]
         if r.failed[0]:
             return _REFUTED
@@ -125,24 +128,25 @@ def tree_refutes(clauses: Ragged, codes: int, tree: np.ndarray) -> bool:
     """The clauses are sets of literal codes below `codes`. False also if the formula is too large for this way."""
     depths = 1 + int(np.where(tree >= 0, 1, -1).cumsum().max(initial=0))
     words = 8 * (len(clauses) // (8 * WORD) + 1)  # whole vector registers
-    if len(clauses) > _MOST_CLAUSES or (codes + 4 * depths) * words > _MOST_WORDS:
+    if words * codes > _MOST_WORK * (len(clauses.items) + codes) or (codes + 4 * depths) * words > _MOST_WORDS:
         return False
     clauses = clauses.take(np.flatnonzero(clauses.sizes <= _LONGEST))
     literals = np.full((len(clauses), clauses.sizes.max(initial=0)), codes, np.uint32)
     literals[clauses.owners, np.arange(len(clauses.items)) - clauses.offsets[clauses.owners]] = clauses.items
     digits = [clauses.sizes >= 0, clauses.sizes & 1, clauses.sizes & 2, clauses.sizes & 4]
+    digit, clause = np.nonzero(digits)
     replay = _Replay(
         tree=tree,
         literals=literals,
         holding=_bit_sets(codes, clauses.items, clauses.owners, words),
-        sets=np.tile(_bit_sets(len(digits), *np.nonzero(digits), words), (depths, 1, 1)),
+        sets=np.tile(_bit_sets(len(digits), digit, clause, words), (depths, 1, 1)),
         marks=np.zeros(depths, np.int64),
         assumed=np.zeros(depths, np.int64),
         failed=np.zeros(depths, bool),
         value=np.append(np.full(codes, _FREE, np.uint8), np.uint8(_FALSE)),
         trail=np.zeros(codes, np.uint32),
         short=np.zeros(words + 1, np.uint32),
-        at=np.zeros(3, np.int64),
+        at=np.zeros(4, np.int64),
     )
     while (status := _replay(replay)) == _RUNNING:
         tick("checking the proof")

@@ -51,7 +51,8 @@ class _Clauses:
         words = -(-len(clauses) // (WORD * _VECTOR_WORDS)) * _VECTOR_WORDS
         self.holding = _bit_sets(size, clauses.items, owners, words)
         digits = [np.ones(len(clauses), bool), *(clauses.sizes & digit > 0 for digit in (1, 2, 4))]
-        self.planes = _bit_sets(len(digits), *np.nonzero(digits), words)
+        plane, clause = np.nonzero(digits)
+        self.planes = _bit_sets(len(digits), plane, clause, words)
 
 
 class _Tree:
@@ -105,7 +106,11 @@ class _Tree:
 
 
 class Lookahead:
-    """It leaves out clauses of more than `probing.LONGEST` literals. `done` is the part of the tree refuted so far."""
+    """`done` is the part of the tree refuted so far.
+
+    Clauses of more than `probing.LONGEST` literals are left out, so a model may break them: only those that break
+    symmetry may be so long.
+    """
 
     def __init__(self, formula: Formula, jobs: int = 1) -> None:
         """`jobs` may be raised during the run; what is left of the tree is then cut into cubes."""

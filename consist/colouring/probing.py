@@ -184,7 +184,7 @@ def _weigh(s: State) -> bool:
         for literal in range(size):
             factor[literal] = push[literal] * _SHORTER if s.value[literal] == FREE else np.float32(1)
     s.at[WORK] += s.rounds * (4 * np.int64(count) * s.literals.shape[1] + 6 * size)
-    return count > 0
+    return bool(count > 0)
 
 
 def _score(s: State, first: int) -> float:
@@ -228,6 +228,8 @@ def _look(s: State) -> int:
     """Probe each candidate. Returns the literal to branch on, or -1 if failed probes have left none."""
     best, most, changed = -1, -1.0, False
     for positive in s.candidates[: _shortlist(s)]:
+        if s.value[positive] != FREE:
+            continue
         product, light, least = 1.0, -1, np.inf
         for literal in range(positive, positive + 2):
             if s.value[literal] != FREE:

@@ -55,7 +55,9 @@ def build() -> None:
     for stale in set(OBJECTS.glob("*.o")).difference(*files.values()):
         stale.unlink(missing_ok=True)
     if missing := [path for path in KERNELS if not all(map(Path.exists, files[path]))]:
-        message = f"consist: compiling {len(missing)} kernels for {', '.join(PROCESSORS)}; all take about a minute"
+        message = (
+            f"consist: compiling {len(missing)} kernels for {', '.join(PROCESSORS)}; all of them take up to a minute"
+        )
         print(message, file=sys.stderr, flush=True)
         with ProcessPoolExecutor(min(_MOST_JOBS, os.cpu_count() or 1)) as pool:
             list(pool.map(_build, missing))

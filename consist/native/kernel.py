@@ -1,9 +1,8 @@
 """A kernel: a Python function of arrays and numbers, which runs as the machine code that was built from it.
 
-A kernel allocates nothing: its caller owns every array, and none that it writes may overlap another.
-It returns an int, or nothing. The plain
-functions that it calls are compiled along with it. With CONSIST_KERNELS=python it runs as it is written, and numpy
-checks every index.
+A kernel allocates nothing: its caller owns every array, and none that it writes may overlap another. It returns an int,
+or nothing. The plain functions that it calls are compiled along with it. With CONSIST_KERNELS=python it runs as it is
+written, and numpy checks every index.
 """
 
 import struct

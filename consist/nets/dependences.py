@@ -192,7 +192,7 @@ def _solve_all(
 def dependences(points: Floats2D, groups: Ragged) -> list[list[int] | None]:
     """For each group of points, integers that weigh them to 0. None where this way finds none, though there may be.
 
-    The points are rows of whole numbers below LARGEST, and none is 0. No group is empty.
+    The points are rows of whole numbers below LARGEST, and none is 0. There is a group, and none is empty.
     """
     lengths: Floats = np.log2(np.einsum("ij,ij->i", points, points)) / 2
     bits = np.add.reduceat(lengths[groups.items], groups.offsets[:-1]).max()

@@ -81,7 +81,7 @@ def _in_floats(space: Space, group: np.ndarray, rows: np.ndarray) -> tuple[Unit 
         if plane is None:
             return None, rows
         if isinstance(plane, list):
-            return space.conflict(rows[plane].tolist()), rows[plane]
+            return space.conflict(rows[plane].tolist()) if plane else None, rows[plane]
         if everything:
             break
         heights, count = space.heights(plane[None])[0], 4 * space.size + 20

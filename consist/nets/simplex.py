@@ -125,7 +125,7 @@ def _most_violated(t: Tableaux, c: int, bland: bool) -> int:
         for j in range(len(t.column)):
             length += t.entries[c, j, i] * t.entries[c, j, i]
         if best < 0 or (t.basic[c, i] < t.basic[c, best] if bland else gap * best_length > best_gap * length):
-            best, best_gap, best_length = np.int64(i), gap, length
+            best, best_gap, best_length = int(np.int64(i)), gap, length
     return best
 
 

@@ -128,7 +128,7 @@ def watches_only(monkeypatch):
 @pytest.fixture
 def short_slices(monkeypatch):
     monkeypatch.setattr(loading, "AS_PYTHON", True)  # machine code keeps the slices that it was built with
-    monkeypatch.setattr(trees, "_STEPS", 1)
+    monkeypatch.setattr(trees, "_SLICE", 1)
     monkeypatch.setattr(rup, "_SLICE", 1)
 
 
@@ -179,7 +179,7 @@ def test_a_replay_heeds_the_time_limit_between_slices(lemmas, short_slices):
         rup.check_proof(Formula(SQUARE), proof(*lemmas, tree=[1, 0]))
 
 
-@pytest.mark.parametrize("limit", ["_MOST_CLAUSES", "_MOST_WORDS"])
+@pytest.mark.parametrize("limit", ["_MOST_WORK", "_MOST_WORDS"])
 def test_a_formula_too_large_for_bit_sets_is_left_to_the_watches(limit, monkeypatch):
     monkeypatch.setattr(trees, limit, 1)
     assert not bit_sets_accept(Formula(SQUARE), [1, 0])

@@ -30,7 +30,7 @@ def kernel(x: int) -> int:
     return helper(x) + whole(x) + OWN + IMPORTED + TYPED + TABLE[x] + toy_constants.ATTRIBUTE + nested()
 """,
     "toy_helpers": """
-from consist.native.kernel import compiled_as
+from consist.native.sources import compiled_as
 from toy_constants import IN_HELPER, IN_LOOP
 from toy_inner import inner
 

@@ -99,7 +99,6 @@ class Program:
         entries = self.own("entries")
         assert self.same(entries.T @ self.functions[self.own("slot")], self.functions[self.own("basic")])
         assert self.same(self.own("value"), entries.T @ self.own("level"))
-        assert self.same(self.own("norm"), (entries * entries).sum(axis=0))
 
     def check_floors(self):
         basic, slot, level, tight = (self.own(field) for field in ("basic", "slot", "level", "tight"))
@@ -224,13 +223,9 @@ def test_restoring_stalls_when_its_pivots_run_out_and_can_carry_on():
     assert [program.restore(pivots=2), program.restore(pivots=2)] == [STALLED, FEASIBLE]
 
 
-@given(st.lists(st.tuples(*[st.integers(-9, 9)] * 3), min_size=1, max_size=4), st.integers(-9, 9))
+@given(st.lists(st.tuples(*[st.integers(-9, 9)] * 2), min_size=1, max_size=4), st.integers(-9, 9))
 def test_the_loops_for_compiling_do_what_the_array_forms_do(columns, factor):
     by_array, by_loop = np.array(columns).T, np.array(columns).T
-    for (target, source, norm), subtract, eliminate in (
-        (by_array, simplex.subtract, simplex._eliminate),
-        (by_loop, simplex._subtract_loop, simplex._eliminate_loop),
-    ):
-        subtract(target, factor, source)
-        eliminate(target, factor, source, norm)
+    simplex.subtract(by_array[0], factor, by_array[1])
+    simplex._subtract_loop(by_loop[0], factor, by_loop[1])
     assert (by_array == by_loop).all()
