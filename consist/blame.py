@@ -13,6 +13,8 @@ from consist.model.result import Job, Outcome
 from consist.model.sample import Sample
 from consist.question import Question
 
+_MOST_SECONDS = 2.0  # the budget is counted work, and this stops what that does not count, such as rational pivots
+
 
 def shrink(question: Question, evidence: Evidence, seconds: float) -> tuple[np.ndarray, bool]:
     """Fewer parts than the evidence cites, and whether each one left is known to be needed."""
@@ -33,7 +35,7 @@ def shrink(question: Question, evidence: Evidence, seconds: float) -> tuple[np.n
             equal = np.array(problem.clash)
             confirm(problem, DecisionList(), None, 0, Stuck(equal, None))  # no test at all parts them
             return equal, True
-        with clock.limited(max(0, seconds)):
+        with clock.limited(min(max(0, seconds), _MOST_SECONDS)):
             return irreducible(decide, evidence.parts)
     except (LimitReached, MemoryError):
         pass

@@ -15,7 +15,7 @@ from consist.colouring.engines import PortfolioEngine
 from consist.least.errors import Tolerant
 from consist.logic.narrow import ListEngine
 from consist.logic.terms import TermsEngine
-from consist.model import encoding
+from consist.model import clock, encoding
 from consist.model.evidence import Conflict, Conflicts, Stuck
 from consist.nets.conflict import ConflictEngine
 from consist.nets.probe import PlaneProbe
@@ -332,3 +332,15 @@ def test_a_header_of_zeros_and_ones_is_named(write):
 def test_a_certificate_that_was_only_loaded_claims_no_check(tmp_path):
     consist.save_certificate(solve(XOR, "halfspace"), saved := tmp_path / "c.json")
     assert consist.load_certificate(saved).claim == "no halfspace fits (not checked)"
+
+
+def test_shrinking_is_cut_off_when_its_work_goes_uncounted(monkeypatch):
+    def endless(self, k):
+        while True:
+            clock.tick()
+        yield
+
+    result = solve(XOR, "halfspace")
+    monkeypatch.setattr("consist.blame._MOST_SECONDS", 0.01)
+    monkeypatch.setattr(ConflictEngine, "decide", endless)
+    assert (result.conflict_rows, result.irreducible) == ([1, 2, 3, 4], False)
