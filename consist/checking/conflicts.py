@@ -1,13 +1,13 @@
 """Checks conflicts: that no one unit, or no one term, can take all of some rows."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from consist.checking import cells
 from consist.checking.definitions import Definition
 from consist.checking.require import require
+from consist.model.caching import cached_property
 from consist.model.clock import tick
 from consist.model.evidence import Conflict
 from consist.model.sample import Sample

@@ -1,13 +1,12 @@
 """The engines for hypergraphs and formulas: `portfolio`, and `sat`, which is CaDiCaL alone."""
 
-from functools import cached_property
-
 import numpy as np
 
 from consist.backends.sat import satisfy
 from consist.colouring import portfolio, simplify
 from consist.colouring.simplify import Piece
 from consist.colouring.symmetry import clique_of, symmetry_order
+from consist.model.caching import cached_property
 from consist.model.classes import HypothesisClass
 from consist.model.clock import Steps
 from consist.model.encoding import decode, encode

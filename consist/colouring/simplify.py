@@ -1,11 +1,11 @@
 """Linear-time simplification. Sets are only ever left out, so evidence about the rest is evidence about the input."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from consist.model.caching import cached_property
 from consist.model.clock import tick
 from consist.model.ragged import Ragged
 from consist.native.arrays import Bools, Ints

@@ -1,7 +1,6 @@
 """DNFs of k terms: colour the positives so that each colour's least general term covers no negative."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from consist.colouring.symmetry import large_clique
 from consist.logic.literals import Literals, Test
 from consist.model.bits import bits, lowest, marks, members
+from consist.model.caching import cached_property
 from consist.model.classes import RuleClass
 from consist.model.clock import Steps, tick
 from consist.model.evidence import Conflict, Conflicts, Refutation

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from math import lcm
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from consist.model import limits
+from consist.model.caching import cached_property
 from consist.model.errors import InputError, quoted
 
 ROUNDING = 2.0**-50  # `Numeric.values` is this close to the truth, relatively

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
 from consist.model import claims
+from consist.model.caching import cached_property
 from consist.model.classes import HypothesisClass, RuleClass
 from consist.model.clock import Steps
 from consist.model.evidence import Evidence

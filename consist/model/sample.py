@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from consist.model import labels as labelling
 from consist.model.arrays import cells_of, column_of, nominal_of, recognised
+from consist.model.caching import cached_property
 from consist.model.columns import Column, Nominal, Numeric, as_nominal
 from consist.model.errors import InputError, counted, listed, quoted
 from consist.model.origin import UNREAD, Origin

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from consist.dispatch import solve
+from consist.model.caching import cached_property
 from consist.model.classes import HypothesisClass
 from consist.model.columns import Column, Nominal, Numeric, as_nominal
 from consist.model.errors import InputError
