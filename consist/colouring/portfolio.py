@@ -17,6 +17,7 @@ from consist.model.race import Runner, race
 from consist.model.result import Job
 
 _SMALL = 6_000  # literals up to which CDCL goes first
+_CDCL_BESIDE_THE_LEADER = 0.4
 _LOOKAHEAD_VARIABLES, _LOOKAHEAD_LITERALS = 3_000, 200_000
 
 
@@ -34,10 +35,19 @@ def _search(
     def elapsed() -> float:
         return sum(runner.spent for runner in runners)
 
-    # Local search finds most colourings at once or never, so CDCL's share grows with time.
-    cdcl = Runner(
-        _deferred(lambda: satisfy(formula()), read), lambda: min(0.6, 0.1 + elapsed() / 2e7) if piece else 1.0
-    )
+    def cdcl_share() -> float:
+        """Local search finds most colourings at once or never, so this grows with time.
+
+        With more than two colours CDCL often wins on structured instances, so no other search may starve it.
+        """
+        if piece is None:
+            return 1.0
+        growing = min(0.6, 0.1 + elapsed() / 2e7)
+        return (
+            growing if k == 2 else max([growing, *(_CDCL_BESIDE_THE_LEADER * other.share() for other in runners[1:])])
+        )
+
+    cdcl = Runner(_deferred(lambda: satisfy(formula()), read), cdcl_share)
     if job.exact:
         return (yield from cdcl.steps)
     runners.append(cdcl)
