@@ -35,6 +35,11 @@ def commands(folder: Path, data: Path) -> Iterator[Figure]:
     yield Figure("solve, a tiny table", command("solve", examples / "xor.csv", expect="YES"), target=0.4)
     yield Figure("solve, a tiny hypergraph", command("solve", examples / "fano.hgr", expect="NO"), target=0.4)
     yield Figure("solve -k min, tic-tac-toe", command("solve", table, "-k", "min", expect="of 4 units"), target=2)
+    numpy_alone = timed(partial(process, "-c", "import numpy"), 15)[0]
+    three = command("solve", table, "-k", 3, expect="NO", repeats=15)
+    yield Figure(f"solve -k 3, tic-tac-toe, {three:.2f} s, against importing numpy", three / numpy_alone, "times", 4)
+    tiny = median(command("batch", examples / "xor.csv", "-o", folder / f"{i}.jsonl", repeats=1) for i in range(7))
+    yield Figure(f"batch, one tiny file, {tiny:.2f} s, against importing numpy", tiny / numpy_alone, "times", 10)
     yield Figure("solve, 200,000 points at 1.8 sets a point", command("solve", graph, expect="YES"), target=6)
     if data.is_dir():
         chess = command(
@@ -65,7 +70,7 @@ def reading(folder: Path, data: Path) -> Iterator[Figure]:
 
 
 def refuting(folder: Path, data: Path) -> Iterator[Figure]:
-    graph = instance("random", size=400, density=2.3, seed=100)
+    graph = instance("random", size=420, density=2.3, seed=100)
     (one, result), (two, _) = (timed(partial(consist.solve, graph, jobs=jobs)) for jobs in (1, 2))
     yield Figure(f"two cores against one, on a {result.answer} of {one:.1f} s", one / two, "times", 1.6, at_least=True)
 
