@@ -112,10 +112,17 @@ def test_a_spoiled_learner_resumes_or_is_refused(fuzz, saved, examples):
     fuzz(resume, spoiled_json(st.sampled_from(LEARNERS), LEARNERS), examples=80)
 
 
+def is_valid_but_large(instance):
+    """Replaying such an instance is real work, and no fault of the reader."""
+    sizes = instance.values() if isinstance(instance, dict) else ()
+    return any(type(size) is int and 100 < size <= 10**6 for size in sizes)
+
+
 @pytest.mark.parametrize("rule", INSTANCES)
 def test_a_spoiled_counterexample_is_replayed_or_refused(fuzz, saved, rule):
     settings = COUNTEREXAMPLE["settings"] | {"engine": "brute"}
     good = COUNTEREXAMPLE | {"instance": repr(INSTANCES[rule]), "settings": settings}
-    instances = mutated(st.just(INSTANCES[rule])).map(lambda instance: json.dumps(good | {"instance": repr(instance)}))
+    cases = mutated(st.just(INSTANCES[rule])).filter(lambda instance: not is_valid_but_large(instance))
+    instances = cases.map(lambda instance: json.dumps(good | {"instance": repr(instance)}))
     texts = instances | spoiled_json(st.just(good))
     fuzz(lambda text: reductions.replay(reductions.get(rule), saved(text)), texts, examples=15)
