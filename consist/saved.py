@@ -17,9 +17,11 @@ from consist.model.result import Predictor, Problem, Result
 
 
 def opened(certificate: Result | Where) -> Result:
-    if isinstance(certificate, Result):
-        return certificate if certificate.certified is None else certificate.certified
-    return certificates.load(certificate)
+    """What a certificate claims. A result stands for the certificate that it would be saved as."""
+    if not isinstance(certificate, Result):
+        return certificates.load(certificate)
+    claimed = certificate.certified
+    return certificate if claimed is None else claimed
 
 
 def load_for(source: Any, result: Result, reading: Reading) -> Loaded:
@@ -57,5 +59,5 @@ def labelled(result: Result, rows: Any, reading: Reading) -> tuple[np.ndarray, l
 
 def predict(certificate: Result | Where, rows: Any, **reading: Any) -> np.ndarray:
     """Whether each row is positive. `rows` is a file, an array, a list of rows or a data frame."""
-    result = certificate if isinstance(certificate, Result) else opened(certificate)
+    result = certificate if isinstance(certificate, Result) else certificates.load(certificate)
     return labelled(result, rows, Reading(**reading))[0]

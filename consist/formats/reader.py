@@ -89,7 +89,9 @@ def load(source: Any, reading: Reading, unfit: type[Exception] = InputError) -> 
     if isinstance(source, Problem):
         reading.refuse(f"a {type(source).__name__}, which has been read already")
         how, file = source.origin
-        return Loaded(source, [], {"table": schema_of(source)} | how if isinstance(source, Sample) else how, file)
+        if isinstance(source, Sample) and "table" not in how:
+            how = {"table": schema_of(source)} | how
+        return Loaded(source, [], how, file)
     if isinstance(source, str | os.PathLike):
         with naming(source):
             form, found = parse(read_bytes(source), suffix(source), reading)
