@@ -17,7 +17,7 @@ from consist.model.race import Runner, race
 from consist.model.result import Job
 
 _SMALL = 6_000  # literals up to which CDCL goes first
-_CDCL_BESIDE_THE_LEADER = 0.4
+_CDCL_BESIDE_THE_LEADER = 0.4  # with over two colours, CDCL's least share in parts of the largest
 _LOOKAHEAD_VARIABLES, _LOOKAHEAD_LITERALS = 3_000, 200_000
 
 

@@ -35,9 +35,9 @@ def cells_of(data: Any, names: Sequence[str] | None = None) -> tuple[list[tuple[
     return list(zip(map(str, names), parts)), rows
 
 
-def columns_of(data: Any, names: Sequence[str] | None = None) -> tuple[list[Column], int]:
+def columns_of(data: Any) -> tuple[list[Column], int]:
     """The columns, and the number of rows."""
-    parts, rows = cells_of(data, names)
+    parts, rows = cells_of(data)
     return [column_of(name, cells) for name, cells in parts], rows
 
 
